@@ -1,0 +1,5 @@
+//! The executables' command lines.
+
+mod brain;
+
+pub use brain::brain_main;

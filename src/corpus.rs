@@ -1,0 +1,110 @@
+//! Checks against outside collections of cases, which are not part of the repository.
+//! `docs/measurements.md` gives their format and the command.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats, parse_points};
+use crate::search::{Clock, Engine, Limits, Resources};
+use crate::threat::{Attack, Verdict};
+
+struct Case {
+    fields: HashMap<String, String>,
+    board: Board,
+}
+
+impl Case {
+    fn parse(line: &str) -> Self {
+        let pairs = line.split_whitespace().map(|field| field.split_once('=').unwrap());
+        let fields: HashMap<_, _> = pairs.map(|(key, value)| (key.into(), value.into())).collect();
+        let field = |key: &str| fields.get(key).map_or("-", String::as_str);
+        let side = field("size").parse().unwrap();
+        let size = Size::new(side, side).unwrap();
+        let rule = match field("rule") {
+            "caro8" => Rule::Caro,
+            "caro9" => Rule::ExactCaro,
+            name => Rule::ALL.into_iter().find(|rule| rule.name() == name).unwrap(),
+        };
+        let points = |key| parse_points(field(key).trim_matches('-'), size).unwrap().into_iter();
+        let stones = (points("pos").enumerate().map(|(n, point)| (point, Color::after(n))))
+            .chain(points("black").map(|point| (point, Color::Black)))
+            .chain(points("white").map(|point| (point, Color::White)));
+        let side = if field("side") == "black" { Color::Black } else { Color::White };
+        let board = Board::set_up(rule, size, stones.map(|(p, color)| (p, color.into())), side);
+        Self { fields, board }
+    }
+
+    fn point(&self) -> Point {
+        parse_points(&self.fields["move"], self.board.size()).unwrap()[0]
+    }
+
+    fn foul(&self, point: Point) -> Option<&'static str> {
+        self.board.foul(self.board.side(), point).map(|foul| match foul {
+            Foul::Overline => "overline",
+            Foul::DoubleFour => "44",
+            Foul::DoubleThree => "33",
+        })
+    }
+}
+
+fn cases(file: &str) -> Vec<Case> {
+    let folder = PathBuf::from(std::env::var_os("KAYA_TACTICS").expect("KAYA_TACTICS is not set"));
+    let cases: Vec<_> =
+        std::fs::read_to_string(folder.join(file)).unwrap().lines().map(Case::parse).collect();
+    println!("{file}: {} cases", cases.len());
+    assert!(!cases.is_empty());
+    cases
+}
+
+#[test]
+#[ignore = "needs KAYA_TACTICS"]
+fn rules() {
+    for case in cases("renju-fouls.txt") {
+        let (foul, id) = (case.foul(case.point()), &case.fields["id"]);
+        assert_eq!(foul.is_some(), case.fields["expect"] == "forbidden", "{id}");
+        assert!(case.fields.get("kind").is_none_or(|kind| Some(kind.as_str()) == foul), "{id}");
+    }
+    for case in cases("renju-foul-boards.txt") {
+        let points = case.board.empty_points().into_iter();
+        let mut found: Vec<_> =
+            points.filter_map(|p| Some(format!("{p}:{}", case.foul(p)?))).collect();
+        let mut listed: Vec<_> =
+            case.fields["forbidden"].split(',').filter(|f| *f != "-").collect();
+        found.sort();
+        listed.sort();
+        assert_eq!(found, listed, "{}", case.fields["id"]);
+    }
+    for case in cases("game-ends.txt") {
+        let (side, point) = (case.board.side(), case.point());
+        let five = case.board.threats(side, point).has(Threats::FIVE);
+        let result = match five.then_some(side).or(case.foul(point).map(|_| !side)) {
+            Some(Color::Black) => "black_wins",
+            Some(Color::White) => "white_wins",
+            None => "no_win",
+        };
+        assert_eq!(result, case.fields["expect"], "{}", case.fields["id"]);
+    }
+}
+
+#[test]
+#[ignore = "needs KAYA_TACTICS"]
+fn solver() {
+    let mut engine = Engine::new(Resources { table_bytes: 64 << 20, threads: 1 });
+    let clock = Clock { turn: Some(Duration::from_millis(100)), ..Clock::default() };
+    for (file, attack) in
+        [("renju-vcf.txt", Attack::Fours), ("renju-vct.txt", Attack::ThreesAndFours)]
+    {
+        let (mut wins, mut denied) = (0, Vec::new());
+        for case in cases(file) {
+            match engine.solve(&case.board, attack, &Limits { clock, ..Limits::none() }).0 {
+                Verdict::Win { .. } => wins += 1,
+                Verdict::NoWin => denied.push(case.fields["id"].clone()),
+                Verdict::Unknown => {}
+            }
+        }
+        println!("{wins} won, {} without such a win", denied.len());
+        // Only the wins by fours are known to be labelled rightly.
+        assert!(attack != Attack::Fours || denied.is_empty(), "{denied:?}");
+    }
+}

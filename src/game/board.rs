@@ -1,0 +1,287 @@
+//! A position, with its shapes and threats kept up to date move by move.
+
+use super::foul::{self, Foul};
+use super::lines::{Cell, Lines, Window};
+use super::planes::{Patch, Plane, Planes, ShapeWeights, Simd};
+use super::point::{Direction, MARGIN, Point, Size};
+use super::point_set::PointSet;
+use super::rule::{Color, Rule};
+use super::shape::Shape;
+use super::shape_table::{ShapePair, ShapeTable};
+use super::threats::{Grader, Threats};
+
+/// What a move overwrote.
+#[derive(Clone)]
+struct Undo {
+    point: Point,
+    shapes: [[u8; Window::STEPS.len()]; 4],
+    threats: Patch,
+    summary: [Threats; 2],
+}
+
+/// A position under one rule. It knows what every empty point would make for either colour.
+///
+/// Moves are not checked and nothing is judged: callers ask before they play.
+#[derive(Clone)]
+pub struct Board {
+    rule: Rule,
+    size: Size,
+    side: Color,
+    key: u64,
+    /// The moves from the set-up position to a draw.
+    horizon: usize,
+    /// The moves played since the set-up position, and so the used part of `undos`.
+    played: usize,
+    undos: Box<[Undo]>,
+    lines: Lines,
+    planes: Planes,
+    summary: [Threats; 2],
+    table: &'static ShapeTable,
+    grader: Grader,
+    simd: Simd,
+}
+
+impl Board {
+    /// The position after `moves`, distinct points of the board that alternate from Black.
+    pub fn from_moves(rule: Rule, size: Size, moves: &[Point]) -> Self {
+        let cells = moves.iter().enumerate().map(|(n, &point)| (point, Color::after(n).into()));
+        Self::set_up(rule, size, cells, Color::after(moves.len()))
+    }
+
+    /// A position with `cells` on distinct points of the board, and `side` to move.
+    pub fn set_up(
+        rule: Rule,
+        size: Size,
+        cells: impl IntoIterator<Item = (Point, Cell)>,
+        side: Color,
+    ) -> Self {
+        let mut lines = Lines::new(size);
+        let (mut key, mut stones) = (0, 0);
+        for (point, cell) in cells {
+            debug_assert!(lines.cell(point) == Cell::Empty && cell != Cell::Empty);
+            lines.toggle(point, cell);
+            key ^= cell_key(point, cell);
+            stones += 1;
+        }
+        // A manager that plays on past renju's limit will play until the board is full.
+        let limit = Some(rule.stone_limit(size)).filter(|&limit| stones < limit);
+        let limit = limit.unwrap_or(size.area());
+        let game = [rule as usize, size.width(), size.height(), limit];
+        key ^= game.into_iter().fold(SIDE_KEY, |key, term| mix(key ^ term as u64));
+        key ^= if side == Color::White { SIDE_KEY } else { 0 };
+
+        let blank = Undo {
+            point: size.centre(),
+            shapes: Default::default(),
+            threats: Default::default(),
+            summary: Default::default(),
+        };
+        let mut board = Self {
+            rule,
+            size,
+            side,
+            key,
+            horizon: limit - stones,
+            played: 0,
+            undos: vec![blank; size.area() - stones].into(),
+            lines,
+            planes: Planes::default(),
+            summary: Default::default(),
+            table: ShapeTable::of(rule),
+            grader: Grader::new(rule),
+            simd: Simd::detect(),
+        };
+        board.build_planes();
+        board
+    }
+
+    fn build_planes(&mut self) {
+        for point in self.size.points() {
+            self.planes.vacant[point] = if self.cell(point) == Cell::Empty { u8::MAX } else { 0 };
+            for direction in Direction::ALL {
+                let shapes = self.table.get(self.lines.window(point, direction));
+                self.planes.shapes[direction as usize][point] = shapes.0;
+            }
+        }
+        for point in self.size.points() {
+            self.simd.grade(&mut self.planes, &self.grader, point, 0);
+        }
+        self.summary = self.simd.summarise(&self.planes, self.size);
+    }
+
+    /// The same position, swept by another instruction set.
+    pub fn with_simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Puts a stone of the side to move on the empty `point`.
+    pub fn play(&mut self, point: Point) {
+        debug_assert!(self.is_empty(point));
+        let undo = &mut self.undos[self.played];
+        undo.point = point;
+        undo.summary = self.summary;
+        self.planes.save_threats(point, &mut undo.threats);
+        self.lines.toggle(point, self.side.into());
+        self.planes.vacant[point] = 0;
+
+        let reach = reach(self.rule);
+        let (lines, table) = (&self.lines, self.table);
+        self.planes.visit_star(point, reach, |direction, place, shapes| {
+            undo.shapes[direction as usize][place] = *shapes;
+            *shapes = table.get(lines.span(point, direction).window(Window::STEPS[place])).0;
+        });
+        self.simd.grade(&mut self.planes, &self.grader, point, reach);
+        self.summary = self.simd.summarise(&self.planes, self.size);
+
+        self.key = self.key_after(point);
+        self.side = !self.side;
+        self.played += 1;
+    }
+
+    /// Takes back the last move played since the set-up.
+    pub fn undo(&mut self) {
+        self.played -= 1;
+        self.side = !self.side;
+        let undo = &self.undos[self.played];
+        let point = undo.point;
+        self.key = self.key_after(point);
+        self.summary = undo.summary;
+        self.planes.restore_threats(point, &undo.threats);
+        self.lines.toggle(point, self.side.into());
+        self.planes.vacant[point] = u8::MAX;
+        let reach = reach(self.rule);
+        self.planes.visit_star(point, reach, |direction, place, shapes| {
+            *shapes = undo.shapes[direction as usize][place];
+        });
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The side to move.
+    pub fn side(&self) -> Color {
+        self.side
+    }
+
+    pub fn simd(&self) -> Simd {
+        self.simd
+    }
+
+    /// A hash of the stones, the side to move, the rule and the size.
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// The key that the position would have after a move on `point`.
+    pub fn key_after(&self, point: Point) -> u64 {
+        self.key ^ cell_key(point, self.side.into()) ^ SIDE_KEY
+    }
+
+    /// The moves that may still be played before the game is drawn.
+    pub fn moves_left(&self) -> usize {
+        self.horizon.saturating_sub(self.played)
+    }
+
+    /// The last move played since the set-up.
+    pub fn last_move(&self) -> Option<Point> {
+        Some(self.undos[self.played.checked_sub(1)?].point)
+    }
+
+    pub fn cell(&self, point: Point) -> Cell {
+        self.lines.cell(point)
+    }
+
+    pub fn is_empty(&self, point: Point) -> bool {
+        self.planes.vacant[point] != 0
+    }
+
+    pub fn empty_points(&self) -> PointSet {
+        self.simd.select(&self.planes.vacant, self.size, u8::MAX)
+    }
+
+    /// What a `color` stone on `point` makes in each of [`Direction::ALL`].
+    #[inline]
+    pub fn shapes(&self, color: Color, point: Point) -> [Shape; 4] {
+        [0, 1, 2, 3].map(|line| ShapePair(self.planes.shapes[line][point]).of(color))
+    }
+
+    /// Each empty point near `point` in one line, with the shape that a `color` stone on `point`
+    /// would still make there if an opposing stone stood on it.
+    pub fn shapes_if_blocked(
+        &self,
+        color: Color,
+        point: Point,
+        direction: Direction,
+    ) -> impl Iterator<Item = (Point, Shape)> {
+        let window = self.lines.window(point, direction);
+        window.gaps().map(move |gap| {
+            let blocked = window.with(gap, (!color).into());
+            (point.step(direction, gap), self.table.get(blocked).of(color))
+        })
+    }
+
+    /// What a `color` stone on `point` would threaten.
+    pub fn threats(&self, color: Color, point: Point) -> Threats {
+        Threats(self.planes.threats[color as usize][point])
+    }
+
+    /// Whether `color` can make any of `threats` somewhere.
+    pub fn can_make(&self, color: Color, threats: Threats) -> bool {
+        self.summary[color as usize].has(threats)
+    }
+
+    /// The points where `color` would make any of `threats`.
+    pub fn points_making(&self, color: Color, threats: Threats) -> PointSet {
+        self.simd.select(&self.planes.threats[color as usize], self.size, threats.0)
+    }
+
+    /// The foul that a `color` stone on the empty `point` would be.
+    #[inline]
+    pub fn foul(&self, color: Color, point: Point) -> Option<Foul> {
+        if !self.rule.has_fouls(color) {
+            return None;
+        }
+        foul::find(self.table, &self.lines, point, self.shapes(color, point))
+    }
+
+    /// Whether the side to move may play `point`.
+    #[inline]
+    pub fn is_legal(&self, point: Point) -> bool {
+        self.is_empty(point) && self.foul(self.side, point).is_none()
+    }
+
+    /// Each colour's `weights`, summed over the empty points.
+    pub fn weigh(&self, weights: &ShapeWeights) -> [i32; 2] {
+        self.simd.weigh_board(&self.planes, self.size, weights)
+    }
+
+    /// Writes the sum of both colours' `weights`, at most 255, for each point of the board.
+    pub fn weigh_points(&self, weights: &ShapeWeights, out: &mut Plane) {
+        self.simd.weigh_points(&self.planes, self.size, weights, out);
+    }
+}
+
+/// How far along a line a stone changes shapes. The fifth point matters only to overlines and to
+/// blocked ends.
+fn reach(rule: Rule) -> usize {
+    if rule == Rule::Freestyle { MARGIN - 1 } else { MARGIN }
+}
+
+const SIDE_KEY: u64 = mix(0);
+
+fn cell_key(point: Point, cell: Cell) -> u64 {
+    mix((point.index() * 4 + cell as usize) as u64)
+}
+
+/// The SplitMix64 hash. Keys must be the same on every run and CPU, as node counts depend on them.
+const fn mix(seed: u64) -> u64 {
+    let mut bits = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}

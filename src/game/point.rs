@@ -1,0 +1,181 @@
+//! Points, directions and board sizes.
+
+use std::fmt;
+
+/// Cells in a row, and rows, of the grid that every board is laid on.
+pub const STRIDE: usize = 32;
+/// Off-board cells on each side of the largest board: as far as a line shape looks.
+pub const MARGIN: usize = 5;
+
+/// An intersection. It prints in pos notation: `h8` is x = 7, y = 7.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(u16);
+
+impl Point {
+    /// One more than the largest [`Point::index`].
+    pub const COUNT: usize = STRIDE * STRIDE;
+
+    /// The point in column `x` and row `y`, both below [`Size::MAX_SIDE`].
+    pub const fn new(x: usize, y: usize) -> Self {
+        debug_assert!(x < Size::MAX_SIDE && y < Size::MAX_SIDE);
+        Self::from_index((y + MARGIN) * STRIDE + x + MARGIN)
+    }
+
+    pub const fn from_index(index: usize) -> Self {
+        Self((index % Self::COUNT) as u16)
+    }
+
+    /// The point's place in the grid. No point of a board has index 0.
+    pub const fn index(self) -> usize {
+        // The remainder changes nothing, but spares every table its bounds check.
+        self.0 as usize % Self::COUNT
+    }
+
+    pub const fn x(self) -> usize {
+        self.index() % STRIDE - MARGIN
+    }
+
+    pub const fn y(self) -> usize {
+        self.index() / STRIDE - MARGIN
+    }
+
+    /// The cell `steps` away, at most [`MARGIN`]. It may lie off the board.
+    pub const fn step(self, direction: Direction, steps: isize) -> Self {
+        Self::from_index(self.index().wrapping_add_signed(direction.offset() * steps))
+    }
+
+    /// The number of king's moves to `other`.
+    pub fn distance(self, other: Self) -> usize {
+        self.x().abs_diff(other.x()).max(self.y().abs_diff(other.y()))
+    }
+
+    /// Whether one five could hold both points.
+    pub fn is_in_line_with(self, other: Self) -> bool {
+        let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
+        dx.max(dy) < 5 && (dx == 0 || dy == 0 || dx == dy)
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.x() as u8), self.y() + 1)
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// One of the four lines through a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Row,
+    Column,
+    Diagonal,
+    AntiDiagonal,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Diagonal, Self::AntiDiagonal];
+
+    /// The change of [`Point::index`] in one step.
+    pub const fn offset(self) -> isize {
+        const ROW: isize = STRIDE as isize;
+        match self {
+            Self::Row => 1,
+            Self::Column => ROW,
+            Self::Diagonal => 1 + ROW,
+            Self::AntiDiagonal => 1 - ROW,
+        }
+    }
+}
+
+/// The width and height of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    width: u8,
+    height: u8,
+}
+
+/// A side outside the supported range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a board's side must be from {min} to {max}, not {0}", min = Size::MIN_SIDE, max = Size::MAX_SIDE)]
+pub struct BadSize(i64);
+
+impl Size {
+    pub const MIN_SIDE: usize = 5;
+    pub const MAX_SIDE: usize = STRIDE - 2 * MARGIN;
+    pub const MAX_AREA: usize = Self::MAX_SIDE * Self::MAX_SIDE;
+    /// The board of most leagues, and the only one on which renju limits a game's length.
+    pub const FIFTEEN: Self = Self { width: 15, height: 15 };
+
+    pub fn new(width: i64, height: i64) -> Result<Self, BadSize> {
+        let side = |length: i64| {
+            let supported = Self::MIN_SIDE as i64..=Self::MAX_SIDE as i64;
+            if supported.contains(&length) { Ok(length as u8) } else { Err(BadSize(length)) }
+        };
+        Ok(Self { width: side(width)?, height: side(height)? })
+    }
+
+    pub const fn width(self) -> usize {
+        self.width as usize
+    }
+
+    pub const fn height(self) -> usize {
+        self.height as usize
+    }
+
+    pub const fn area(self) -> usize {
+        self.width() * self.height()
+    }
+
+    pub const fn centre(self) -> Point {
+        Point::new(self.width() / 2, self.height() / 2)
+    }
+
+    /// The point at `x`, `y`, if it is on the board.
+    pub fn point(self, x: i64, y: i64) -> Option<Point> {
+        let inside = (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y);
+        inside.then(|| Point::new(x as usize, y as usize))
+    }
+
+    /// Every point, row by row.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Point::new(x, y)))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// Why text is not a list of points.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadPoint {
+    #[error("expected a point such as h8, found {0:?}")]
+    Syntax(String),
+    #[error("{0} is off the {1} board")]
+    OffBoard(String, Size),
+}
+
+/// Reads pos notation, `h8i9j10`, in either letter case and with or without spaces.
+pub fn parse_points(text: &str, size: Size) -> Result<Vec<Point>, BadPoint> {
+    let mut points = Vec::new();
+    let mut rest = text.trim_start();
+    while let Some(letter) = rest.bytes().next() {
+        let digits = rest.bytes().skip(1).take_while(u8::is_ascii_digit).count();
+        if !letter.is_ascii_alphabetic() || !(1..=9).contains(&digits) {
+            return Err(BadPoint::Syntax(rest.chars().take(12).collect()));
+        }
+        let (name, tail) = rest.split_at(1 + digits);
+        let x = i64::from(letter.to_ascii_lowercase() - b'a');
+        let point = name[1..].parse().ok().and_then(|row: i64| size.point(x, row - 1));
+        points.push(point.ok_or_else(|| BadPoint::OffBoard(name.to_owned(), size))?);
+        rest = tail.trim_start();
+    }
+    Ok(points)
+}

@@ -1,0 +1,105 @@
+//! The two colours and the five rules.
+
+use std::fmt;
+use std::ops::Not;
+
+use super::point::Size;
+
+/// A player. Black moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Color {
+    Black,
+    White,
+}
+
+impl Color {
+    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
+
+    /// Who plays the move that follows `moves` others.
+    pub const fn after(moves: usize) -> Self {
+        Self::BOTH[moves % 2]
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+/// What wins a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rule {
+    /// Five or more in a row.
+    #[default]
+    Freestyle,
+    /// Exactly five.
+    Standard,
+    /// Exactly five for Black, who also has fouls; five or more for White.
+    Renju,
+    /// Six or more, or a five that is not blocked at both ends.
+    Caro,
+    /// Exactly five, not blocked at both ends.
+    ExactCaro,
+}
+
+impl Rule {
+    pub const ALL: [Self; 5] =
+        [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::ExactCaro];
+
+    /// Decodes the bits of `INFO rule`. Renju overrides the others, and a continuous game (bit 2)
+    /// is played by its base rule.
+    pub const fn from_code(code: u8) -> Self {
+        match (code & 4 != 0, code & 8 != 0, code & 1 != 0) {
+            (true, _, _) => Self::Renju,
+            (false, true, true) => Self::ExactCaro,
+            (false, true, false) => Self::Caro,
+            (false, false, true) => Self::Standard,
+            (false, false, false) => Self::Freestyle,
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Freestyle => "freestyle",
+            Self::Standard => "standard",
+            Self::Renju => "renju",
+            Self::Caro => "caro",
+            Self::ExactCaro => "exact-caro",
+        }
+    }
+
+    /// Whether an unbroken line of `length` stones wins. `enclosed` says that an opposing stone
+    /// touches each end; an edge or a dead cell encloses nothing.
+    pub fn wins(self, color: Color, length: usize, enclosed: bool) -> bool {
+        match (self, color) {
+            (Self::Freestyle, _) | (Self::Renju, Color::White) => length >= 5,
+            (Self::Standard, _) | (Self::Renju, Color::Black) => length == 5,
+            (Self::Caro, _) => length > 5 || (length == 5 && !enclosed),
+            (Self::ExactCaro, _) => length == 5 && !enclosed,
+        }
+    }
+
+    pub fn has_fouls(self, color: Color) -> bool {
+        self == Self::Renju && color == Color::Black
+    }
+
+    pub fn is_caro(self) -> bool {
+        matches!(self, Self::Caro | Self::ExactCaro)
+    }
+
+    /// The number of stones at which a game is drawn.
+    pub fn stone_limit(self, size: Size) -> usize {
+        if self == Self::Renju && size == Size::FIFTEEN { 200 } else { size.area() }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

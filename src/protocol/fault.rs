@@ -1,0 +1,48 @@
+//! Everything that earns an `ERROR` line.
+
+use super::command::Coordinates;
+use crate::game::{BadSize, Size};
+
+/// Why a command was refused. A refused command changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("the line is longer than {} bytes", crate::line_reader::MAX_LINE)]
+    LineTooLong,
+    #[error("the line is not valid UTF-8")]
+    NotUtf8,
+    #[error("expected {expected}, found {found}")]
+    Syntax { expected: &'static str, found: String },
+    #[error(transparent)]
+    BadSize(#[from] BadSize),
+    #[error("there is no board yet: send START first")]
+    NoBoard,
+    #[error("{0} is off the {1} board")]
+    OffBoard(Coordinates, Size),
+    #[error("{0} is already occupied")]
+    Occupied(Coordinates),
+    #[error("there is no stone on {0}")]
+    NoStone(Coordinates),
+    #[error("the board is full")]
+    BoardFull,
+    #[error("the position has more lines than any board has room for")]
+    BlockTooLong,
+    #[error("the input ended before the position's DONE")]
+    BlockUnfinished,
+    #[error("line {0} of the position: {1}")]
+    InBlock(usize, Box<Fault>),
+}
+
+impl Fault {
+    pub fn syntax(expected: &'static str, found: &str) -> Self {
+        let found = if found.is_empty() { "nothing".to_owned() } else { quote(found) };
+        Self::Syntax { expected, found }
+    }
+}
+
+/// The start of a user's text, in quotes and in printable ASCII, so that it stays on one line in
+/// any manager's code page.
+pub fn quote(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let start: String = text.chars().take(SHOWN).flat_map(char::escape_default).collect();
+    format!("\"{start}{}\"", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
+}

@@ -1,0 +1,108 @@
+//! The game as the protocol knows it: stones that have owners, not colours.
+
+use super::command::{Coordinates, Owner};
+use super::fault::Fault;
+use crate::game::{Board, Cell, Color, Point, Rule, Size};
+
+const PASS: Coordinates = Coordinates(-1, -1);
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    size: Size,
+    /// In playing order, as far as that is known. A pass has no point.
+    stones: Vec<(Option<Point>, Owner)>,
+    /// The engine's stones less the opponent's, among those taken back since the last move.
+    taken_back: i32,
+}
+
+impl Game {
+    pub fn new(size: Size) -> Self {
+        Self { size, stones: Vec::new(), taken_back: 0 }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.stones.iter().filter(|(point, _)| point.is_some()).count() == self.size.area()
+    }
+
+    /// A game on the same board with only `stones`.
+    pub fn replaced(&self, stones: &[(Coordinates, Owner)]) -> Result<Self, Fault> {
+        let mut game = Self::new(self.size);
+        for (line, &(at, owner)) in (1..).zip(stones) {
+            if at == PASS {
+                game.stones.push((None, owner));
+            } else {
+                game.place(at, owner).map_err(|fault| Fault::InBlock(line, fault.into()))?;
+            }
+        }
+        Ok(game)
+    }
+
+    pub fn place(&mut self, at: Coordinates, owner: Owner) -> Result<(), Fault> {
+        let (point, None) = self.find(at)? else { return Err(Fault::Occupied(at)) };
+        self.stones.push((Some(point), owner));
+        self.taken_back = 0;
+        Ok(())
+    }
+
+    /// The game after the opponent's move.
+    pub fn after_turn(&self, at: Coordinates) -> Result<Self, Fault> {
+        let mut game = self.clone();
+        // If the engine's own last move was taken back, the opponent has taken over its colour.
+        if self.taken_back == 1 {
+            game.stones.iter_mut().for_each(|(_, owner)| *owner = other(*owner));
+        }
+        game.place(at, Owner::Opponent)?;
+        Ok(game)
+    }
+
+    pub fn take_back(&mut self, at: Coordinates) -> Result<(), Fault> {
+        let (_, Some(place)) = self.find(at)? else { return Err(Fault::NoStone(at)) };
+        self.taken_back += match self.stones.remove(place).1 {
+            Owner::Engine => 1,
+            Owner::Opponent => -1,
+            Owner::Nobody => 0,
+        };
+        Ok(())
+    }
+
+    /// The point at `at`, and the place in `stones` of what stands there.
+    fn find(&self, at: Coordinates) -> Result<(Point, Option<usize>), Fault> {
+        let point = self.size.point(at.0, at.1).ok_or(Fault::OffBoard(at, self.size))?;
+        Ok((point, self.stones.iter().position(|&(stone, _)| stone == Some(point))))
+    }
+
+    fn movers(&self) -> impl DoubleEndedIterator<Item = Owner> {
+        self.stones.iter().map(|&(_, owner)| owner).filter(|&owner| owner != Owner::Nobody)
+    }
+
+    /// Who did not move last.
+    pub fn next_mover(&self) -> Owner {
+        self.movers().next_back().map_or(Owner::Engine, other)
+    }
+
+    /// The position with `mover` to move. The counts of stones give the colours; where they are
+    /// not those of a real game, the first stone is Black's.
+    pub fn board(&self, rule: Rule, mover: Owner) -> Board {
+        let lead: i32 = self.movers().map(|owner| if owner == mover { 1 } else { -1 }).sum();
+        let is_black = lead == 0 || (lead != -1 && self.movers().next() == Some(mover));
+        let side = if is_black { Color::Black } else { Color::White };
+        let cell = |owner| match owner {
+            Owner::Nobody => Cell::Dead,
+            _ => Cell::from(if owner == mover { side } else { !side }),
+        };
+        let cells = self.stones.iter().filter_map(|&(point, owner)| Some((point?, cell(owner))));
+        Board::set_up(rule, self.size, cells, side)
+    }
+}
+
+fn other(owner: Owner) -> Owner {
+    match owner {
+        Owner::Engine => Owner::Opponent,
+        Owner::Opponent => Owner::Engine,
+        Owner::Nobody => Owner::Nobody,
+    }
+}

@@ -1,0 +1,310 @@
+//! Principal variation search.
+//!
+//! A proven score is always sound: nothing is pruned at a node until one of its moves has escaped
+//! a loss, and wins come only from [`crate::threat`].
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+
+use super::params::PLY;
+use super::picker::Picker;
+use super::worker::{MAX_PLY, Worker};
+use crate::game::{Point, Threats};
+use crate::score::Score;
+use crate::table::{Bound, Entry};
+use crate::threat::{self, Situation};
+
+/// The question put to a position.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: i32,
+    pub ply: usize,
+    pub expects_cut: bool,
+}
+
+impl Node {
+    pub fn is_pv(&self) -> bool {
+        self.beta > self.alpha + 1
+    }
+
+    /// The same question, put to the position after a move.
+    pub fn child(&self, depth: i32) -> Self {
+        let expects_cut = !self.is_pv() && !self.expects_cut;
+        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, expects_cut }
+    }
+
+    /// Asks the position after a move only whether that move beats alpha.
+    fn scout(&self, depth: i32, expects_cut: bool) -> Self {
+        Self { alpha: -self.alpha - 1, expects_cut, ..self.child(depth) }
+    }
+}
+
+/// How a node stands before any move is searched.
+pub struct Outlook {
+    pub eval: Score,
+    /// Whether the evaluation has risen since this side's last move.
+    pub improving: bool,
+    /// Whether the side to move faces a three.
+    pub threatened: bool,
+}
+
+/// A stage either settles the node's score, or lets the next stage run.
+type Stage<T = ()> = ControlFlow<Score, T>;
+
+impl Worker<'_> {
+    /// The score of the current position, or a bound on it outside the node's window.
+    pub fn search(&mut self, node: Node) -> Score {
+        let (Break(score) | Continue(score)) = self.run_stages(node);
+        score
+    }
+
+    #[inline]
+    fn run_stages(&mut self, mut node: Node) -> Stage<Score> {
+        if node.is_pv() {
+            self.selective_depth = self.selective_depth.max(node.ply);
+        }
+        self.lines[node.ply].clear();
+        let situation = self.settle(&node)?;
+        if let Situation::FacingFour(blocks) = &situation {
+            return Continue(self.block(node, blocks));
+        }
+        if node.depth <= 0 {
+            let eval = self.shared.evaluator.evaluate(&self.board);
+            return Continue(self.leaf(&node, eval));
+        }
+        let outlook = self.look(&node, &situation);
+        let entry = self.probe(&node)?;
+        self.prune_node(&node, &outlook)?;
+        if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
+            node.depth -= self.shared.params.unguided_reduction;
+        }
+        let (score, best) = self.search_moves(node, &outlook, entry, None);
+        self.store(&node, score, best, entry);
+        Continue(score)
+    }
+
+    /// Stage 1: results that the threats on the board, or the distance to a known win, decide.
+    #[inline]
+    fn settle(&mut self, node: &Node) -> Stage<Situation> {
+        let situation = Situation::of(&self.board);
+        if let Situation::Decided(score) = situation {
+            return Break(score.seen_from_root(node.ply));
+        }
+        if threat::wins_in_five(&self.board) {
+            return Break(Score::win_in(node.ply + 5));
+        }
+        if node.ply + 1 >= MAX_PLY {
+            return Break(self.shared.evaluator.evaluate(&self.board));
+        }
+        // A quicker end than these would have been decided above.
+        if node.alpha >= Score::win_in(node.ply + 3) {
+            return Break(node.alpha);
+        }
+        if node.beta <= Score::loss_in(node.ply + 4) {
+            return Break(node.beta);
+        }
+        Continue(situation)
+    }
+
+    /// Stage 2: a four must be blocked, whatever the depth. There is nothing to prune or store.
+    fn block(&mut self, mut node: Node, blocks: &[Point]) -> Score {
+        self.evals[node.ply] = self.evals[node.ply.saturating_sub(2)];
+        let mut best = -Score::INFINITE;
+        for &point in blocks {
+            self.play(point);
+            let score = -self.search(node.child(node.depth));
+            self.board.undo();
+            if score > best {
+                best = score;
+                if node.is_pv() {
+                    self.extend_line(node.ply, point);
+                }
+                if score >= node.beta {
+                    break;
+                }
+                node.alpha = node.alpha.max(score);
+            }
+        }
+        best
+    }
+
+    /// Stage 3: at the horizon the evaluation stands, unless fours win.
+    #[inline]
+    fn leaf(&mut self, node: &Node, eval: Score) -> Score {
+        if eval >= node.beta {
+            return eval;
+        }
+        let win = threat::quick_win(&mut self.board, &mut self.meter);
+        win.map_or(eval, |plies| Score::win_in(node.ply + plies))
+    }
+
+    /// Stage 4: the static evaluation, while the table's entry is still on its way from memory.
+    #[inline]
+    fn look(&mut self, node: &Node, situation: &Situation) -> Outlook {
+        let eval = self.shared.evaluator.evaluate(&self.board);
+        self.evals[node.ply] = eval;
+        let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
+        Outlook { eval, improving, threatened: *situation == Situation::FacingThree }
+    }
+
+    /// Stage 5: an earlier search of this position may already answer the question.
+    #[inline]
+    fn probe(&self, node: &Node) -> Stage<Option<Entry>> {
+        let Some(mut entry) = self.shared.table.probe(self.board.key()) else {
+            return Continue(None);
+        };
+        entry.score = entry.score.seen_from_root(node.ply);
+        let (score, deep) = (entry.score, entry.depth >= node.depth);
+        let fails_high = entry.is_floor() && score >= node.beta && (deep || score.is_win());
+        let fails_low = entry.is_ceiling() && score <= node.alpha && (deep || score.is_loss());
+        if !node.is_pv() && (fails_high || fails_low) {
+            Break(score)
+        } else {
+            Continue(Some(entry))
+        }
+    }
+
+    /// Stage 6: razoring and futility cut nodes that stand far outside the window.
+    #[inline]
+    fn prune_node(&mut self, node: &Node, outlook: &Outlook) -> Stage {
+        if node.is_pv() || node.beta.is_proven() {
+            return Continue(());
+        }
+        let (params, eval) = (self.shared.params, outlook.eval);
+        if eval + params.razor_margin(node.depth) <= node.alpha {
+            return Break(self.leaf(node, eval));
+        }
+        if eval - params.futility_margin(node.depth, outlook) >= node.beta {
+            return Break(eval);
+        }
+        Continue(())
+    }
+
+    /// Stage 7: the moves, all but `excluded`. Returns the score, and the move if it beat alpha.
+    fn search_moves(
+        &mut self,
+        mut node: Node,
+        outlook: &Outlook,
+        entry: Option<Entry>,
+        excluded: Option<Point>,
+    ) -> (Score, Option<Point>) {
+        let params = self.shared.params;
+        let move_count = params.move_count(node.depth, outlook);
+        let mut picker = Picker::new(outlook.threatened, entry.and_then(|entry| entry.best));
+        // With no defence against a three, or no legal move at all, the game is lost by then.
+        let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
+        let mut failed = ArrayVec::<Point, 32>::new();
+        let mut number = 0;
+
+        while let Some(candidate) = picker.next(self, node.ply, best_score.is_loss()) {
+            let point = candidate.point;
+            if Some(point) == excluded || !self.board.is_legal(point) {
+                continue;
+            }
+            let makes = self.board.threats(self.board.side(), point);
+            if !best_score.is_loss() {
+                if !outlook.threatened && number >= move_count {
+                    break;
+                }
+                let idle = candidate.delays && !makes.has(Threats::FOUR_PLUS);
+                if idle && node.depth < params.delay_depth {
+                    continue;
+                }
+            }
+            number += 1;
+
+            let mut depth = node.depth - params.move_cost(outlook, makes);
+            if number == 1 && excluded.is_none() {
+                depth += self.singular_extension(&node, outlook, entry);
+            }
+            let reduction =
+                (number > 1).then(|| params.reduction(&node, outlook, candidate, makes, number));
+            let score = self.search_move(&node, point, depth, reduction);
+            if self.meter.is_spent() {
+                break;
+            }
+
+            best_score = best_score.max(score);
+            if score > node.alpha {
+                best = Some(point);
+                if node.is_pv() {
+                    self.extend_line(node.ply, point);
+                }
+                if score >= node.beta {
+                    self.history.learn(&self.board, (node.ply, node.depth), point, &failed, params);
+                    break;
+                }
+                node.alpha = score;
+            } else if !failed.is_full() {
+                failed.push(point);
+            }
+        }
+        (best_score, best)
+    }
+
+    /// The depth gained by a table move that is much better than all the others.
+    fn singular_extension(&mut self, node: &Node, outlook: &Outlook, entry: Option<Entry>) -> i32 {
+        let params = self.shared.params;
+        let Some(entry) = entry.filter(|entry| {
+            node.depth >= params.singular_depth
+                && entry.best.is_some()
+                && entry.is_floor()
+                && !entry.score.is_proven()
+                && entry.depth >= node.depth - 3 * PLY
+        }) else {
+            return 0;
+        };
+        let beta = entry.score - params.singular_margin * node.depth / PLY;
+        let test = Node { alpha: beta - 1, beta, depth: node.depth / 2, ..*node };
+        let (others, _) = self.search_moves(test, outlook, Some(entry), entry.best);
+        if others < beta { params.singular_extension } else { 0 }
+    }
+
+    /// Searches one move. A node's first has no `reduction` and gets the full window. A later one
+    /// must beat alpha at the reduced depth, then at the full depth, to earn it.
+    #[inline]
+    pub fn search_move(
+        &mut self,
+        node: &Node,
+        point: Point,
+        depth: i32,
+        reduction: Option<i32>,
+    ) -> Score {
+        self.play(point);
+        let mut score = Score::INFINITE;
+        if let Some(reduction) = reduction {
+            let reduced = (depth - reduction).max(PLY / 2);
+            if reduced < depth {
+                score = -self.search(node.scout(reduced, true));
+            }
+            if score > node.alpha && (score == Score::INFINITE || !score.is_win()) {
+                score = -self.search(node.scout(depth, !node.expects_cut));
+            }
+        }
+        if reduction.is_none() || (node.is_pv() && score > node.alpha) {
+            score = -self.search(node.child(depth));
+        }
+        self.board.undo();
+        score
+    }
+
+    /// Stage 8: the result goes to the table, unless a much deeper one is there.
+    #[inline]
+    fn store(&self, node: &Node, score: Score, best: Option<Point>, old: Option<Entry>) {
+        let bound = match best {
+            _ if score >= node.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        };
+        let outranked = old.is_some_and(|old| old.depth > node.depth + 3 * PLY);
+        if self.meter.is_spent() || (outranked && bound != Bound::Exact && !score.is_proven()) {
+            return;
+        }
+        let best = best.or(old.and_then(|old| old.best));
+        let entry = Entry { best, score: score.seen_from_node(node.ply), bound, depth: node.depth };
+        self.shared.table.store(self.board.key(), entry);
+    }
+}

@@ -1,0 +1,72 @@
+//! One thread's state during a search.
+
+use arrayvec::ArrayVec;
+
+use super::history::History;
+use super::params::Params;
+use crate::budget::{Budget, Meter};
+use crate::eval::Evaluator;
+use crate::game::{Board, Plane, Point};
+use crate::score::Score;
+use crate::table::Table;
+
+/// The deepest ply of the main search. The search of fours may go beyond it.
+pub const MAX_PLY: usize = 128;
+
+pub type Line = ArrayVec<Point, MAX_PLY>;
+
+/// What all threads of a search share.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub table: &'a Table,
+    pub budget: &'a Budget,
+    pub evaluator: &'a Evaluator,
+    pub params: &'a Params,
+}
+
+/// Everything is allocated here, before the search begins.
+pub struct Worker<'a> {
+    pub shared: Shared<'a>,
+    pub board: Board,
+    pub meter: Meter<'a>,
+    pub history: Box<History>,
+    /// Scratch space for rating moves.
+    pub appeal: Plane,
+    /// The static evaluation at each ply of the current line.
+    pub evals: [Score; MAX_PLY],
+    /// The best line found from each ply.
+    pub lines: Vec<Line>,
+    /// The deepest ply reached on a principal variation.
+    pub selective_depth: usize,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: Shared<'a>, board: &Board) -> Self {
+        Self {
+            shared,
+            board: board.clone(),
+            meter: shared.budget.meter(),
+            history: Box::new(History::new()),
+            appeal: Plane::default(),
+            evals: [shared.evaluator.evaluate(board); MAX_PLY],
+            lines: vec![Line::new(); MAX_PLY + 1],
+            selective_depth: 0,
+        }
+    }
+
+    /// Plays a move, counting it as a node.
+    #[inline]
+    pub fn play(&mut self, point: Point) {
+        self.shared.table.prefetch(self.board.key_after(point));
+        self.meter.tick();
+        self.board.play(point);
+    }
+
+    /// Makes the line at `ply` the move `point`, followed by the line found below it.
+    pub fn extend_line(&mut self, ply: usize, point: Point) {
+        let (above, below) = self.lines.split_at_mut(ply + 1);
+        above[ply].clear();
+        above[ply].push(point);
+        above[ply].extend(below[0].iter().copied());
+    }
+}

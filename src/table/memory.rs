@@ -1,0 +1,66 @@
+//! The table's storage: zeroed pages that the system hands over on first use.
+
+#![expect(unsafe_code, reason = "views mapped pages as atomics, and prefetches them")]
+
+use std::sync::atomic::AtomicU64;
+
+use memmap2::{MmapMut, MmapRaw};
+
+/// One cache line: four slots of two words.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub struct Bucket(pub [[AtomicU64; 2]; 4]);
+
+/// At least one bucket. Creating it takes no time, however large it is.
+pub enum Buckets {
+    Mapped(MmapRaw),
+    /// All that is left when the system refuses even a page.
+    Single(Box<Bucket>),
+}
+
+impl Buckets {
+    /// As many buckets as fit in `bytes`, or fewer if the system refuses that much.
+    pub fn new(mut bytes: usize) -> Self {
+        while bytes >= size_of::<Bucket>() {
+            match MmapMut::map_anon(bytes) {
+                Ok(pages) => {
+                    // Probes are random, so large pages save a TLB miss on nearly every one.
+                    #[cfg(target_os = "linux")]
+                    if let Err(error) = pages.advise(memmap2::Advice::HugePage) {
+                        log::debug!("no large pages: {error}");
+                    }
+                    return Self::Mapped(pages.into());
+                }
+                Err(error) => log::warn!("no room for a table of {bytes} bytes: {error}"),
+            }
+            bytes /= 2;
+        }
+        Self::Single(Box::default())
+    }
+
+    /// The bucket of `key`, chosen by its high bits.
+    #[inline]
+    pub fn of(&self, key: u64) -> &Bucket {
+        let pages = match self {
+            Self::Mapped(pages) => pages,
+            Self::Single(bucket) => return bucket,
+        };
+        let count = pages.len() / size_of::<Bucket>();
+        let index = ((u128::from(key) * count as u128) >> 64) as usize;
+        // SAFETY: `count` is at least 1, so `index` is below it. The mapping is page-aligned, lives
+        // as long as `self`, and is only ever accessed as atomics, for which any bits are valid.
+        unsafe { &*pages.as_mut_ptr().cast::<Bucket>().add(index) }
+    }
+}
+
+impl Bucket {
+    #[inline]
+    pub fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch changes no memory.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self).cast());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The search of fours that runs at the leaves. It is sound and quick, but not complete: it tries
+//! only fours that prepare another, each in line with the one before.
+
+use super::situation::{Situation, wins_in_five};
+use crate::budget::Meter;
+use crate::game::{Board, Point, Threats};
+
+/// The fours that one search may try in all. Longer wins are left to the main search.
+const MAX_FOURS: u32 = 48;
+
+/// The plies in which the side to move wins by fours, if such a win is found. The position must
+/// be undecided, with no four to block.
+#[inline]
+pub fn quick_win(board: &mut Board, meter: &mut Meter) -> Option<usize> {
+    let (own, rule) = (board.side(), board.rule());
+    // A bare four wins too if its block is a foul.
+    let promising = if rule.has_fouls(!own) { Threats::FOUR } else { Threats::FOUR_PLUS };
+    if !board.can_make(own, promising) {
+        return None;
+    }
+    Fours { board, meter, promising, fours_left: MAX_FOURS }.choose(None)
+}
+
+struct Fours<'a, 'b> {
+    board: &'a mut Board,
+    meter: &'a mut Meter<'b>,
+    promising: Threats,
+    fours_left: u32,
+}
+
+impl Fours<'_, '_> {
+    /// Tries the attacker's fours, four-threes first.
+    fn choose(&mut self, previous: Option<Point>) -> Option<usize> {
+        let own = self.board.side();
+        let mut fours = self.board.points_making(own, self.promising);
+        if self.board.can_make(own, Threats::FOUR_THREE) {
+            for four in self.board.points_making(own, Threats::FOUR_THREE) {
+                fours.remove(four);
+                if let Some(plies) = self.attack(four) {
+                    return Some(plies);
+                }
+            }
+        }
+        let follows = |four: &Point| previous.is_none_or(|last| last.is_in_line_with(*four));
+        fours.into_iter().filter(follows).find_map(|four| self.attack(four))
+    }
+
+    /// Plays `four`, and needs a win against each block.
+    fn attack(&mut self, four: Point) -> Option<usize> {
+        if self.fours_left == 0 || !self.board.is_legal(four) {
+            return None;
+        }
+        self.fours_left -= 1;
+        self.after(four, |this| match Situation::of(this.board) {
+            Situation::Decided(score) if score.is_loss() => score.plies(),
+            Situation::FacingFour(blocks) => blocks.into_iter().try_fold(0, |longest, block| {
+                this.after(block, |this| this.resume(four)).map(|plies| plies.max(longest))
+            }),
+            _ => None,
+        })
+    }
+
+    /// Goes on with the attack once `previous` has been blocked.
+    fn resume(&mut self, previous: Point) -> Option<usize> {
+        let own = self.board.side();
+        match Situation::of(self.board) {
+            Situation::Decided(score) => score.plies().filter(|_| score.is_win()),
+            // The block made a four. The attack survives only if stopping that makes one too.
+            Situation::FacingFour(blocks) => blocks.into_iter().find_map(|block| {
+                let is_four = self.board.threats(own, block).has(Threats::FOUR);
+                is_four.then(|| self.attack(block)).flatten()
+            }),
+            _ if wins_in_five(self.board) => Some(5),
+            _ if self.board.can_make(own, self.promising) => self.choose(Some(previous)),
+            _ => None,
+        }
+    }
+
+    /// The result of `search` after a move on `point`, counting that move.
+    fn after(
+        &mut self,
+        point: Point,
+        search: impl FnOnce(&mut Self) -> Option<usize>,
+    ) -> Option<usize> {
+        self.meter.tick();
+        self.board.play(point);
+        let plies = search(self);
+        self.board.undo();
+        Some(plies? + 1)
+    }
+}

@@ -1,0 +1,18 @@
+//! Forced play: what is already decided, which defences are real, and wins by threats.
+//!
+//! Every win that this module claims is proven, counter-fours and fouls included.
+
+mod defence;
+mod fours;
+mod situation;
+mod solver;
+
+#[cfg(test)]
+pub mod referee;
+#[cfg(test)]
+mod tests;
+
+pub use defence::three_defences;
+pub use fours::quick_win;
+pub use situation::{Situation, wins_in_five};
+pub use solver::{Attack, Verdict, solve};
