@@ -3,6 +3,7 @@
 //! The library is the body of the executables, and offers only their entry points.
 //! `docs/architecture.md` describes its modules.
 
+mod arena;
 mod bench;
 mod budget;
 mod cli;
@@ -19,3 +20,14 @@ mod team;
 mod threat;
 
 pub use cli::brain_main;
+
+/// What the tuning crate builds on. Nothing here is a stable interface.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::arena::{generate, shard::Shard};
+    pub use crate::game::{Board, Color, Point, Rule, Size};
+    pub use crate::score::Score;
+    pub use crate::search::{Engine, Limits, Resources};
+    pub use crate::threat::{Situation, wins_in_five};
+}

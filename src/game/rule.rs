@@ -63,6 +63,17 @@ impl Rule {
         }
     }
 
+    /// The value of `INFO rule`.
+    pub const fn code(self) -> u8 {
+        match self {
+            Self::Freestyle => 0,
+            Self::Standard => 1,
+            Self::Renju => 4,
+            Self::Caro => 8,
+            Self::ExactCaro => 9,
+        }
+    }
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::Freestyle => "freestyle",

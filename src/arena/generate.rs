@@ -1,0 +1,101 @@
+//! Makes openings: a few random stones, anywhere on the board, kept if a search finds them even.
+
+use std::collections::HashSet;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IteratorRandom;
+use rayon::prelude::*;
+
+use crate::game::{Board, Color, Point, Rule, Size, Threats};
+use crate::search::{Engine, Limits, Resources};
+
+pub type Random = Xoshiro256PlusPlus;
+
+/// The generator for item `index` of a job, independent of all the others'.
+pub fn random_for(seed: u64, index: u64) -> Random {
+    use rand::SeedableRng;
+    Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>() ^ index)
+}
+
+/// A search that an opening must pass.
+#[derive(Clone, Copy)]
+pub struct Sieve {
+    pub nodes: u64,
+    /// The largest lead that either side may have.
+    pub lead: i32,
+}
+
+/// The sieves for a match, cheapest first.
+const EVEN: [Sieve; 3] = [
+    Sieve { nodes: 300, lead: 250 },
+    Sieve { nodes: 4000, lead: 160 },
+    Sieve { nodes: 40_000, lead: 120 },
+];
+
+/// An engine for short searches. A fresh one gives results that depend on nothing before it.
+pub fn small_engine() -> Engine {
+    Engine::new(Resources { table_bytes: 1 << 20, threads: 1 })
+}
+
+/// One try: three to eight stones around a random point, if they pass all `sieves`.
+pub fn attempt(
+    rule: Rule,
+    size: Size,
+    sieves: &[Sieve],
+    engine: &mut Engine,
+    random: &mut Random,
+) -> Option<Vec<Point>> {
+    let centre = size.points().choose(random)?;
+    let spread = random.random_range(2..=4);
+    let mut board = Board::from_moves(rule, size, &[]);
+    let mut moves = Vec::new();
+    for _ in 0..random.random_range(3..=8) {
+        let is_calm =
+            |point| !board.threats(board.side(), point).has(Threats::FOUR | Threats::THREE);
+        let near =
+            board.empty_points().into_iter().filter(|point| point.distance(centre) <= spread);
+        let point = near.filter(|&point| is_calm(point)).choose(random)?;
+        board.play(point);
+        moves.push(point);
+    }
+    let passes = |sieve: &Sieve| {
+        let limits = Limits { nodes: Some(sieve.nodes), ..Limits::none() };
+        engine.search(&board, &limits, |_| {}).is_some_and(|r| r.score.value().abs() <= sieve.lead)
+    };
+    sieves.iter().all(passes).then_some(moves)
+}
+
+/// Even openings that differ even when turned or mirrored, found on all cores. The sequence depends
+/// only on the arguments and on the engine's version. It ends when no more can be found.
+pub fn openings(rule: Rule, size: Size, seed: u64) -> impl Iterator<Item = Vec<Point>> {
+    const BATCH: u64 = 32;
+    /// The tries in a row that may fail before the board counts as exhausted.
+    const PATIENCE: usize = 20_000;
+    let try_one =
+        move |n| attempt(rule, size, &EVEN, &mut small_engine(), &mut random_for(seed, n));
+    let mut tries = (0..).flat_map(move |batch| {
+        (batch * BATCH..(batch + 1) * BATCH).into_par_iter().map(try_one).collect::<Vec<_>>()
+    });
+    let mut seen = HashSet::new();
+    std::iter::from_fn(move || {
+        tries.by_ref().take(PATIENCE).flatten().find(|moves| seen.insert(canonical(moves, size)))
+    })
+}
+
+/// The same value for positions that are turns or mirror images of each other.
+pub fn canonical(moves: &[Point], size: Size) -> Vec<(usize, usize, bool)> {
+    let symmetries = if size.width() == size.height() { 8 } else { 4 };
+    let image = |symmetry: u8| {
+        let stone = |(n, point): (usize, &Point)| {
+            let x = if symmetry & 1 == 0 { point.x() } else { size.width() - 1 - point.x() };
+            let y = if symmetry & 2 == 0 { point.y() } else { size.height() - 1 - point.y() };
+            let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
+            (x, y, Color::after(n) == Color::Black)
+        };
+        let mut stones: Vec<_> = moves.iter().enumerate().map(stone).collect();
+        stones.sort_unstable();
+        stones
+    };
+    (0..symmetries).map(image).min().unwrap_or_default()
+}

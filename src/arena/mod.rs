@@ -1,0 +1,4 @@
+//! Matches between engines.
+
+pub mod generate;
+pub mod shard;

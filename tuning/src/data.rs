@@ -1,0 +1,175 @@
+//! The files of self-play games. `docs/training.md` gives the layout.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use kaya::internals::{Point, Rule, Score, Size};
+
+const MAGIC: &[u8; 8] = b"KAYAGAME";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 32;
+pub const EXTENSION: &str = "games";
+
+/// What decides a file's games, and so must match when it is resumed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub seed: u64,
+    pub nodes: u64,
+    /// The checksum of the weights that played.
+    pub weights: u32,
+}
+
+/// One searched position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// It differs from `best` where the game went exploring.
+    pub played: Point,
+    pub best: Point,
+    pub score: Score,
+}
+
+/// A game, up to a certain result or the length limit. Its last score tells how it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub index: u64,
+    pub rule: Rule,
+    pub size: Size,
+    pub opening: Vec<Point>,
+    pub turns: Vec<Turn>,
+}
+
+impl Game {
+    /// The moves that lead to the position of `turn`.
+    pub fn moves_before(&self, turn: usize) -> impl Iterator<Item = Point> {
+        self.opening.iter().copied().chain(self.turns[..turn].iter().map(|turn| turn.played))
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let pair = |point: Point| [point.x() as u8, point.y() as u8];
+        let mut body = Vec::from(self.index.to_le_bytes());
+        body.extend([self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
+        body.push(self.opening.len() as u8);
+        body.extend(self.opening.iter().copied().flat_map(pair));
+        for turn in &self.turns {
+            let score = turn.score.to_bits().to_le_bytes();
+            body.extend([pair(turn.played), pair(turn.best), score].as_flattened());
+        }
+        [&(body.len() as u16).to_le_bytes()[..], &body, &crc32fast::hash(&body).to_le_bytes()]
+            .concat()
+    }
+
+    /// The game at the start of `bytes`, and what follows it.
+    fn decode(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (length, rest) = bytes.split_first_chunk()?;
+        let (body, rest) = rest.split_at_checked(u16::from_le_bytes(*length).into())?;
+        let (_, rest) = rest
+            .split_first_chunk()
+            .filter(|(sum, _)| u32::from_le_bytes(**sum) == crc32fast::hash(body))?;
+        let (index, body) = body.split_first_chunk()?;
+        let (&[rule, width, height, opening], body) = body.split_first_chunk()?;
+        let size = Size::new(width.into(), height.into()).ok()?;
+        let point = |x: u8, y: u8| size.point(x.into(), y.into());
+        let turn = |&[x, y, best_x, best_y, low, high]: &[u8; 6]| {
+            let score = Score::from_bits(u16::from_le_bytes([low, high]));
+            Some(Turn { played: point(x, y)?, best: point(best_x, best_y)?, score })
+        };
+        let (opening, turns) = body.split_at_checked(2 * usize::from(opening))?;
+        let game = Self {
+            index: u64::from_le_bytes(*index),
+            rule: Rule::from_code(rule),
+            size,
+            opening: opening
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[x, y]| point(x, y))
+                .collect::<Option<_>>()?,
+            turns: turns.as_chunks().0.iter().map(turn).collect::<Option<_>>()?,
+        };
+        Some((game, rest))
+    }
+}
+
+fn header(origin: Origin) -> Vec<u8> {
+    let Origin { seed, nodes, weights } = origin;
+    [
+        &MAGIC[..],
+        &VERSION.to_le_bytes(),
+        &weights.to_le_bytes(),
+        &seed.to_le_bytes(),
+        &nodes.to_le_bytes(),
+    ]
+    .concat()
+}
+
+/// Passes each game of a file to `visit`. Returns the bytes that they and the header fill: a torn
+/// last record is left out.
+fn scan(bytes: &[u8], mut visit: impl FnMut(Game)) -> Result<usize> {
+    ensure!(bytes.starts_with(MAGIC) && bytes.len() >= HEADER_BYTES, "not a file of Kaya's games");
+    ensure!(bytes[8..12] == VERSION.to_le_bytes(), "written in a format newer than {VERSION}");
+    let mut rest = &bytes[HEADER_BYTES..];
+    while let Some((game, next)) = Game::decode(rest) {
+        visit(game);
+        rest = next;
+    }
+    let whole = bytes.len() - rest.len();
+    if (1..rest.len()).any(|skip| Game::decode(&rest[skip..]).is_some()) {
+        bail!("the record at byte {whole} is damaged, and whole ones follow it");
+    }
+    Ok(whole)
+}
+
+/// The games of the given files, and of those in the given folders.
+pub fn load(paths: &[PathBuf]) -> Result<Vec<Game>> {
+    let mut games = Vec::new();
+    for path in paths {
+        let mut files = vec![path.clone()];
+        if path.is_dir() {
+            files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+            files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+            files.sort();
+            ensure!(!files.is_empty(), "{} holds no .{EXTENSION} file", path.display());
+        }
+        for file in files {
+            let first = games.len();
+            let mut read = || scan(&fs::read(&file)?, |game| games.push(game));
+            read().with_context(|| format!("cannot read {}", file.display()))?;
+            // Threads finish their games in any order, and training must not depend on it.
+            games[first..].sort_by_key(|game| game.index);
+        }
+    }
+    Ok(games)
+}
+
+/// Adds games to a file, each in one write.
+pub struct Writer(File);
+
+impl Writer {
+    /// Opens or creates `path`, and passes the games that it already holds to `visit`.
+    pub fn open(path: &Path, origin: Origin, visit: impl FnMut(Game)) -> Result<Self> {
+        let open = || {
+            let mut file = File::options().create(true).read(true).append(true).open(path)?;
+            file.try_lock().context("another run is writing to it")?;
+            let (mut bytes, header) = (Vec::new(), header(origin));
+            std::io::Read::read_to_end(&mut file, &mut bytes)?;
+            if header.starts_with(&bytes) {
+                file.write_all(&header[bytes.len()..])?;
+            } else {
+                let whole = scan(&bytes, visit)?;
+                ensure!(
+                    bytes.starts_with(&header),
+                    "it was begun with another seed, nodes or weights"
+                );
+                File::options().write(true).open(path)?.set_len(whole as u64)?;
+            }
+            Ok(Self(file))
+        };
+        open().with_context(|| format!("cannot add games to {}", path.display()))
+    }
+
+    pub fn add(&mut self, game: &Game) -> Result<()> {
+        self.0.write_all(&game.encode()).context("cannot save a game")
+    }
+}

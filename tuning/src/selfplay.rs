@@ -1,0 +1,118 @@
+//! Node-limited games of the engine against itself.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use anyhow::Result;
+use kaya::internals::generate::{self, Random, Sieve};
+use kaya::internals::{Board, Engine, Limits, Point, Rule, Shard, Situation, Size};
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rayon::prelude::*;
+
+use crate::data::{self, Game, Origin, Turn, Writer};
+
+/// The rules and board sides to play, and how often. Side 0 stands for any size.
+const LEAGUES: [(Rule, i64, u32); 13] = [
+    (Rule::Freestyle, 15, 18),
+    (Rule::Freestyle, 20, 12),
+    (Rule::Freestyle, 11, 2),
+    (Rule::Freestyle, 0, 2),
+    (Rule::Standard, 15, 17),
+    (Rule::Standard, 0, 2),
+    (Rule::Renju, 15, 26),
+    (Rule::Renju, 0, 2),
+    (Rule::Caro, 15, 9),
+    (Rule::Caro, 0, 1),
+    (Rule::ExactCaro, 15, 7),
+    (Rule::ExactCaro, 0, 1),
+    (Rule::ExactCaro, 20, 1),
+];
+
+/// Lopsided openings teach too, so they need only be playable.
+const PLAYABLE: [Sieve; 1] = [Sieve { nodes: 400, lead: 130 }];
+/// Long games are mostly dead draws.
+const MAX_TURNS: usize = 110;
+/// One free move in this many is random, since a search meets many positions that follow bad moves.
+const EXPLORE_ONE_IN: u32 = 40;
+
+/// Plays games against itself on all cores, and saves them as training data
+#[derive(clap::Args)]
+pub struct SelfPlay {
+    /// The folder for the games. The same command goes on where it stopped
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Games over all shards
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    pub games: u64,
+    /// Nodes a move
+    #[arg(long, value_name = "N", default_value_t = 2500)]
+    pub nodes: u64,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Plays only part K of N
+    #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
+    pub shard: Shard,
+}
+
+impl SelfPlay {
+    pub fn run(&self) -> Result<()> {
+        std::fs::create_dir_all(&self.out)?;
+        let path = self.out.join(format!("{}.{}", self.shard.label(), data::EXTENSION));
+        let origin = Origin { seed: self.seed, nodes: self.nodes, weights: 0 };
+        let mut done = HashSet::new();
+        let writer = Mutex::new(Writer::open(&path, origin, |game| drop(done.insert(game.index)))?);
+        let wanted =
+            (0..self.games).filter(|index| self.shard.has(*index) && !done.contains(index));
+        wanted.par_bridge().try_for_each(|index| {
+            let game = self.play(index);
+            writer.lock().unwrap().add(&game)
+        })
+    }
+
+    fn play(&self, index: u64) -> Game {
+        let mut random = generate::random_for(self.seed, index);
+        let mut engine = generate::small_engine();
+        let (rule, size, opening) = start(&PLAYABLE, &mut engine, &mut random);
+        let mut board = Board::from_moves(rule, size, &opening);
+        let limits = Limits { nodes: Some(self.nodes), ..Limits::none() };
+        let mut turns = Vec::new();
+        while let Some(report) = engine.search(&board, &limits, |_| {}) {
+            let (best, score, situation) = (report.best(), report.score, Situation::of(&board));
+            let score = if score.is_proven() {
+                score
+            } else {
+                kaya::internals::Score::estimate(2 * score.value())
+            };
+            let explores = situation == Situation::Free
+                && !score.is_proven()
+                && random.random_ratio(1, EXPLORE_ONE_IN);
+            let near = |&point: &Point| point.distance(best) <= 2 && board.is_legal(point);
+            let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();
+            let played = stray.unwrap_or(best);
+            turns.push(Turn { played, best, score });
+            if matches!(situation, Situation::Decided(_)) || turns.len() == MAX_TURNS {
+                break;
+            }
+            board.play(played);
+        }
+        Game { index, rule, size, opening, turns }
+    }
+}
+
+/// A league, and an opening for it that passes `sieves`.
+pub fn start(
+    sieves: &[Sieve],
+    engine: &mut Engine,
+    random: &mut Random,
+) -> (Rule, Size, Vec<Point>) {
+    let &(rule, side, _) =
+        LEAGUES.choose_weighted(random, |league| league.2).expect("weights are set");
+    let mut side = || if side == 0 { random.random_range(7..=22) } else { side };
+    let size = Size::new(side(), side()).expect("the sides are in range");
+    // Untrained weights may find nothing even, and then any opening will do.
+    let mut tries = std::iter::repeat_n(sieves, 200).chain(std::iter::repeat(&[][..]));
+    let opening = tries.find_map(|sieves| generate::attempt(rule, size, sieves, engine, random));
+    (rule, size, opening.unwrap_or_default())
+}
