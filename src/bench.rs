@@ -1,10 +1,13 @@
 //! The benchmark: fixed positions under every rule, searched to a fixed depth.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::game::{Board, Rule, Simd, Size, parse_points};
+use crate::eval::Network;
+use crate::game::{Board, Rule, Size, parse_points};
 use crate::search::{Engine, Limits, Resources};
+use crate::simd::Simd;
 use crate::threat::Attack;
 
 /// The depth behind the signature that commits quote.
@@ -34,8 +37,14 @@ const PROBLEMS: [(Attack, &str); 2] = [
 
 /// Prints a line for each position, then the nodes, the speed and the signature. On one thread the
 /// signature depends on nothing but the search: not on the run, the CPU or `simd`.
-pub fn run(depth: u32, threads: usize, simd: Simd, out: &mut impl Write) -> io::Result<()> {
-    let mut engine = Engine::new(Resources { table_bytes: TABLE_BYTES, threads });
+pub fn run(
+    network: Arc<Network>,
+    depth: u32,
+    threads: usize,
+    simd: Simd,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let mut engine = Engine::new(network, Resources { table_bytes: TABLE_BYTES, threads });
     let (mut nodes, mut time, mut signature) = (0, Duration::ZERO, 0u64);
     let mut sign = |term| signature = signature.wrapping_mul(0x100_0000_01b3).wrapping_add(term);
     for (rule, side, moves) in POSITIONS {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::eval::Network;
 use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats, parse_points};
 use crate::search::{Clock, Engine, Limits, Resources};
 use crate::threat::{Attack, Verdict};
@@ -90,7 +91,8 @@ fn rules() {
 #[test]
 #[ignore = "needs KAYA_TACTICS"]
 fn solver() {
-    let mut engine = Engine::new(Resources { table_bytes: 64 << 20, threads: 1 });
+    let mut engine =
+        Engine::new(Network::built_in(), Resources { table_bytes: 64 << 20, threads: 1 });
     let clock = Clock { turn: Some(Duration::from_millis(100)), ..Clock::default() };
     for (file, attack) in
         [("renju-vcf.txt", Attack::Fours), ("renju-vct.txt", Attack::ThreesAndFours)]

@@ -12,9 +12,11 @@ mod corpus;
 mod eval;
 mod game;
 mod line_reader;
+mod progress;
 mod protocol;
 mod score;
 mod search;
+mod simd;
 mod table;
 mod team;
 mod threat;
@@ -26,8 +28,10 @@ pub use cli::brain_main;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::arena::{generate, shard::Shard};
-    pub use crate::game::{Board, Color, Point, Rule, Size};
+    pub use crate::eval::{Evaluator, Network, RatedMoves, alphabet::*, model::*};
+    pub use crate::game::{Board, Cell, Color, Direction, Lines, Point, Rule, Size};
+    pub use crate::progress::Progress;
     pub use crate::score::Score;
-    pub use crate::search::{Engine, Limits, Resources};
+    pub use crate::search::{Engine, Limits, Params, Resources};
     pub use crate::threat::{Situation, wins_in_five};
 }

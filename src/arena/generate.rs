@@ -1,12 +1,14 @@
 //! Makes openings: a few random stones, anywhere on the board, kept if a search finds them even.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
+use crate::eval::Network;
 use crate::game::{Board, Color, Point, Rule, Size, Threats};
 use crate::search::{Engine, Limits, Resources};
 
@@ -34,8 +36,8 @@ const EVEN: [Sieve; 3] = [
 ];
 
 /// An engine for short searches. A fresh one gives results that depend on nothing before it.
-pub fn small_engine() -> Engine {
-    Engine::new(Resources { table_bytes: 1 << 20, threads: 1 })
+pub fn small_engine(network: &Arc<Network>) -> Engine {
+    Engine::new(Arc::clone(network), Resources { table_bytes: 1 << 20, threads: 1 })
 }
 
 /// One try: three to eight stones around a random point, if they pass all `sieves`.
@@ -72,8 +74,15 @@ pub fn openings(rule: Rule, size: Size, seed: u64) -> impl Iterator<Item = Vec<P
     const BATCH: u64 = 32;
     /// The tries in a row that may fail before the board counts as exhausted.
     const PATIENCE: usize = 20_000;
-    let try_one =
-        move |n| attempt(rule, size, &EVEN, &mut small_engine(), &mut random_for(seed, n));
+    let try_one = move |n| {
+        attempt(
+            rule,
+            size,
+            &EVEN,
+            &mut small_engine(&Network::built_in()),
+            &mut random_for(seed, n),
+        )
+    };
     let mut tries = (0..).flat_map(move |batch| {
         (batch * BATCH..(batch + 1) * BATCH).into_par_iter().map(try_one).collect::<Vec<_>>()
     });

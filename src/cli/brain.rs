@@ -8,8 +8,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::game::Simd;
+use crate::eval::Network;
 use crate::search::MAX_DEPTH;
+use crate::simd::Simd;
 use crate::{bench, protocol};
 
 const EXAMPLE: &str = "\
@@ -26,6 +27,9 @@ struct Arguments {
     #[arg(long, global = true, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     threads: u16,
+    /// Plays with these weights in place of the built-in ones
+    #[arg(long, global = true, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// Makes the variety of play after INFO game_type 0 repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -65,15 +69,18 @@ fn run(arguments: Arguments) -> io::Result<()> {
     if let Some(path) = &arguments.log {
         log_to(path)?;
     }
+    let network =
+        arguments.weights.as_deref().map_or_else(|| Ok(Network::built_in()), Network::load);
+    let network = network.map_err(io::Error::other)?;
     let threads = protocol::usable_threads(arguments.threads.into());
     if let Some(Task::Bench { depth, portable }) = arguments.task {
         let simd = if portable { Simd::Portable } else { Simd::detect() };
-        return bench::run(depth, threads, simd, &mut io::stdout());
+        return bench::run(network, depth, threads, simd, &mut io::stdout());
     }
     // Piskvork reads stderr as part of stdout, and any stray line there loses the game.
     std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
-    protocol::serve(io::stdin(), io::stdout(), protocol::Options { threads, seed })
+    protocol::serve(io::stdin(), io::stdout(), protocol::Options { network, threads, seed })
 }
 
 fn log_to(path: &Path) -> io::Result<()> {

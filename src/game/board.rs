@@ -1,19 +1,21 @@
 //! A position, with its shapes and threats kept up to date move by move.
 
+use arrayvec::ArrayVec;
+
 use super::foul::{self, Foul};
 use super::lines::{Cell, Lines, Window};
-use super::planes::{Patch, Plane, Planes, ShapeWeights, Simd};
-use super::point::{Direction, MARGIN, Point, Size};
+use super::planes::{Patch, Planes};
+use super::point::{Direction, Point, Size};
 use super::point_set::PointSet;
 use super::rule::{Color, Rule};
 use super::shape::Shape;
 use super::shape_table::{ShapePair, ShapeTable};
 use super::threats::{Grader, Threats};
+use crate::simd::Simd;
 
 /// What a move overwrote.
 #[derive(Clone)]
 struct Undo {
-    point: Point,
     shapes: [[u8; Window::STEPS.len()]; 4],
     threats: Patch,
     summary: [Threats; 2],
@@ -30,10 +32,12 @@ pub struct Board {
     key: u64,
     /// The moves from the set-up position to a draw.
     horizon: usize,
-    /// The moves played since the set-up position, and so the used part of `undos`.
-    played: usize,
+    /// The moves played since then. Each has used one of `undos`.
+    moves: ArrayVec<Point, { Size::MAX_AREA }>,
     undos: Box<[Undo]>,
     lines: Lines,
+    /// Every point of the board.
+    points: PointSet,
     planes: Planes,
     summary: [Threats; 2],
     table: &'static ShapeTable,
@@ -71,7 +75,6 @@ impl Board {
         key ^= if side == Color::White { SIDE_KEY } else { 0 };
 
         let blank = Undo {
-            point: size.centre(),
             shapes: Default::default(),
             threats: Default::default(),
             summary: Default::default(),
@@ -82,9 +85,10 @@ impl Board {
             side,
             key,
             horizon: limit - stones,
-            played: 0,
+            moves: ArrayVec::new(),
             undos: vec![blank; size.area() - stones].into(),
             lines,
+            points: size.points().collect(),
             planes: Planes::default(),
             summary: Default::default(),
             table: ShapeTable::of(rule),
@@ -117,42 +121,50 @@ impl Board {
     /// Puts a stone of the side to move on the empty `point`.
     pub fn play(&mut self, point: Point) {
         debug_assert!(self.is_empty(point));
-        let undo = &mut self.undos[self.played];
-        undo.point = point;
+        let undo = &mut self.undos[self.moves.len()];
         undo.summary = self.summary;
         self.planes.save_threats(point, &mut undo.threats);
         self.lines.toggle(point, self.side.into());
         self.planes.vacant[point] = 0;
 
-        let reach = reach(self.rule);
+        let reach = self.rule.reach();
         let (lines, table) = (&self.lines, self.table);
-        self.planes.visit_star(point, reach, |direction, place, shapes| {
-            undo.shapes[direction as usize][place] = *shapes;
-            *shapes = table.get(lines.span(point, direction).window(Window::STEPS[place])).0;
-        });
+        self.planes.visit_star(
+            point,
+            reach,
+            #[inline(always)]
+            |direction, place, shapes| {
+                undo.shapes[direction as usize][place] = *shapes;
+                *shapes = table.get(lines.span(point, direction).window(Window::STEPS[place])).0;
+            },
+        );
         self.simd.grade(&mut self.planes, &self.grader, point, reach);
         self.summary = self.simd.summarise(&self.planes, self.size);
 
         self.key = self.key_after(point);
         self.side = !self.side;
-        self.played += 1;
+        self.moves.push(point);
     }
 
     /// Takes back the last move played since the set-up.
     pub fn undo(&mut self) {
-        self.played -= 1;
+        let Some(point) = self.moves.pop() else { return };
         self.side = !self.side;
-        let undo = &self.undos[self.played];
-        let point = undo.point;
+        let undo = &self.undos[self.moves.len()];
         self.key = self.key_after(point);
         self.summary = undo.summary;
         self.planes.restore_threats(point, &undo.threats);
         self.lines.toggle(point, self.side.into());
         self.planes.vacant[point] = u8::MAX;
-        let reach = reach(self.rule);
-        self.planes.visit_star(point, reach, |direction, place, shapes| {
-            *shapes = undo.shapes[direction as usize][place];
-        });
+        let reach = self.rule.reach();
+        self.planes.visit_star(
+            point,
+            reach,
+            #[inline(always)]
+            |direction, place, shapes| {
+                *shapes = undo.shapes[direction as usize][place];
+            },
+        );
     }
 
     pub fn rule(&self) -> Rule {
@@ -184,12 +196,12 @@ impl Board {
 
     /// The moves that may still be played before the game is drawn.
     pub fn moves_left(&self) -> usize {
-        self.horizon.saturating_sub(self.played)
+        self.horizon.saturating_sub(self.moves.len())
     }
 
-    /// The last move played since the set-up.
-    pub fn last_move(&self) -> Option<Point> {
-        Some(self.undos[self.played.checked_sub(1)?].point)
+    /// The moves played since the set-up.
+    pub fn moves(&self) -> &[Point] {
+        &self.moves
     }
 
     pub fn cell(&self, point: Point) -> Cell {
@@ -202,6 +214,12 @@ impl Board {
 
     pub fn empty_points(&self) -> PointSet {
         self.simd.select(&self.planes.vacant, self.size, u8::MAX)
+    }
+
+    /// The empty points at most two steps from a stone or a dead cell.
+    pub fn points_near_stones(&self) -> PointSet {
+        let empty = self.empty_points();
+        (self.points - empty).spread().spread() & empty
     }
 
     /// What a `color` stone on `point` makes in each of [`Direction::ALL`].
@@ -254,22 +272,6 @@ impl Board {
     pub fn is_legal(&self, point: Point) -> bool {
         self.is_empty(point) && self.foul(self.side, point).is_none()
     }
-
-    /// Each colour's `weights`, summed over the empty points.
-    pub fn weigh(&self, weights: &ShapeWeights) -> [i32; 2] {
-        self.simd.weigh_board(&self.planes, self.size, weights)
-    }
-
-    /// Writes the sum of both colours' `weights`, at most 255, for each point of the board.
-    pub fn weigh_points(&self, weights: &ShapeWeights, out: &mut Plane) {
-        self.simd.weigh_points(&self.planes, self.size, weights, out);
-    }
-}
-
-/// How far along a line a stone changes shapes. The fifth point matters only to overlines and to
-/// blocked ends.
-fn reach(rule: Rule) -> usize {
-    if rule == Rule::Freestyle { MARGIN - 1 } else { MARGIN }
 }
 
 const SIDE_KEY: u64 = mix(0);

@@ -38,9 +38,25 @@ impl From<Color> for Cell {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window(pub u32);
 
+/// The low bit of each cell of a window.
+const LOW_BITS: u32 = 0x15_5555;
+
 impl Window {
     /// The places of the centre's neighbours.
     pub const STEPS: [isize; 2 * MARGIN] = [-5, -4, -3, -2, -1, 1, 2, 3, 4, 5];
+
+    /// Visits the places in [`Window::STEPS`] that are within `reach`, which is 4 or 5.
+    #[inline(always)]
+    pub fn visit_places(reach: usize, mut visit: impl FnMut(usize)) {
+        // Constant bounds let the compiler unroll this into work at fixed offsets.
+        for place in 1..Self::STEPS.len() - 1 {
+            visit(place);
+        }
+        if reach == MARGIN {
+            visit(0);
+            visit(Self::STEPS.len() - 1);
+        }
+    }
 
     const fn shift(step: isize) -> u32 {
         2 * (step + MARGIN as isize) as u32
@@ -52,6 +68,15 @@ impl Window {
 
     pub const fn with(self, step: isize, cell: Cell) -> Self {
         Self(self.0 & !(3 << Self::shift(step)) | (cell as u32) << Self::shift(step))
+    }
+
+    pub const fn has_stones(self) -> bool {
+        (self.0 ^ self.0 >> 1) & LOW_BITS != 0
+    }
+
+    /// The same cells with Black and White exchanged.
+    pub const fn inverted(self) -> Self {
+        Self((self.0 & LOW_BITS) << 1 | self.0 >> 1 & LOW_BITS)
     }
 
     /// The places of the empty neighbours.

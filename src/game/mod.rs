@@ -1,5 +1,6 @@
 //! The game: points, rules, the board with its line shapes, and renju's fouls.
 
+mod arms;
 mod board;
 mod foul;
 mod lines;
@@ -16,13 +17,14 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use arms::Arms;
 pub use board::Board;
 #[cfg(test)]
 pub use foul::Foul;
-pub use lines::Cell;
-pub use planes::{Plane, ShapeWeights, Simd};
+pub use lines::{Cell, Lines, Window};
 pub use point::{BadSize, Direction, Point, Size, parse_points};
 pub use point_set::PointSet;
 pub use rule::{Color, Rule};
 pub use shape::Shape;
+pub use shape_table::ShapeTable;
 pub use threats::Threats;

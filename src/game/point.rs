@@ -15,6 +15,9 @@ impl Point {
     /// One more than the largest [`Point::index`].
     pub const COUNT: usize = STRIDE * STRIDE;
 
+    /// The difference in index to the farthest cell of a line through a point.
+    pub const CORNER: usize = MARGIN * (STRIDE + 1);
+
     /// The point in column `x` and row `y`, both below [`Size::MAX_SIDE`].
     pub const fn new(x: usize, y: usize) -> Self {
         debug_assert!(x < Size::MAX_SIDE && y < Size::MAX_SIDE);
@@ -79,6 +82,15 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Diagonal, Self::AntiDiagonal];
+
+    /// Visits all four. Unlike a loop, this makes each one's offsets constants in hot code.
+    #[inline(always)]
+    pub fn each(mut visit: impl FnMut(Self)) {
+        visit(Self::Row);
+        visit(Self::Column);
+        visit(Self::Diagonal);
+        visit(Self::AntiDiagonal);
+    }
 
     /// The change of [`Point::index`] in one step.
     pub const fn offset(self) -> isize {

@@ -34,6 +34,17 @@ impl PointSet {
         self.0[word] &= !bit;
     }
 
+    /// The points and their eight neighbours, some of which may be off the board.
+    #[inline]
+    pub(super) fn spread(self) -> Self {
+        let wide = self.0.map(|word| word | word << 1 | word >> 1);
+        let at = |word: usize| wide.get(word).copied().unwrap_or(0);
+        Self(std::array::from_fn(|word| {
+            let outside = at(word.wrapping_sub(1)) >> STRIDE | at(word + 1) << STRIDE;
+            wide[word] | wide[word].rotate_left(STRIDE as u32) | outside
+        }))
+    }
+
     fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
     }

@@ -95,6 +95,12 @@ impl Rule {
         }
     }
 
+    /// How far along a line a stone matters. The fifth point counts only for overlines and for
+    /// blocked ends.
+    pub fn reach(self) -> usize {
+        if self == Self::Freestyle { 4 } else { 5 }
+    }
+
     pub fn has_fouls(self, color: Color) -> bool {
         self == Self::Renju && color == Color::Black
     }

@@ -1,14 +1,12 @@
 //! The table from a window to both colours' shapes, built once for each rule.
 
+use std::array::from_fn;
 use std::sync::OnceLock;
 
-use super::lines::{Cell, Window};
+use super::arms::Arms;
+use super::lines::Window;
 use super::rule::{Color, Rule};
 use super::shape::Shape;
-
-/// The bits of the five cells on one side of a window's centre.
-const ARM_BITS: u32 = 10;
-const ARMS: usize = 1 << ARM_BITS;
 
 /// Black's shape in the low nibble, White's in the high one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +18,8 @@ impl ShapePair {
     }
 }
 
-/// A window has a million states, but nothing matters behind a dead cell, or once both colours
-/// have appeared. That leaves 172 kinds of arm, and a table that stays in the cache.
 pub struct ShapeTable {
-    /// The kind of each arm before the centre, and after it.
-    kinds: [[u8; ARMS]; 2],
+    arms: Arms,
     shapes: [[u8; 256]; 256],
 }
 
@@ -37,75 +32,40 @@ impl ShapeTable {
 
     #[inline]
     pub fn get(&self, window: Window) -> ShapePair {
-        let (before, after) = self.kinds(window);
+        let (before, after) = self.arms.kinds(window);
         ShapePair(self.shapes[before][after])
     }
 
-    #[inline]
-    fn kinds(&self, window: Window) -> (usize, usize) {
-        let before = window.0 as usize % ARMS;
-        let after = (window.0 >> (ARM_BITS + 2)) as usize % ARMS;
-        (self.kinds[0][before].into(), self.kinds[1][after].into())
-    }
-
     fn build(rule: Rule) -> Box<Self> {
-        let mut table = Box::new(Self { kinds: [[0; ARMS]; 2], shapes: [[0; 256]; 256] });
-        let mut arms = Vec::new();
-        for arm in 0..ARMS as u32 {
-            let essence = essence(arm);
-            let kind = arms.iter().position(|&known| known == essence).unwrap_or_else(|| {
-                arms.push(essence);
-                arms.len() - 1
-            });
-            table.kinds[0][mirror(arm) as usize] = kind as u8;
-            table.kinds[1][arm as usize] = kind as u8;
-        }
-        for color in Color::BOTH {
+        let arms = Arms::new(rule.reach());
+        let [black, white] = Color::BOTH.map(|color| {
             let mut known = vec![[None; 256]; 256];
-            for (row, &before) in arms.iter().enumerate() {
-                for (column, &after) in arms.iter().enumerate() {
-                    let window = Window(mirror(before) | after << (ARM_BITS + 2));
-                    let shape = table.derive(rule, color, window, &mut known);
-                    table.shapes[row][column] |= (shape as u8) << (4 * color as u8);
-                }
+            for window in arms.windows() {
+                derive(rule, color, window, &arms, &mut known);
             }
-        }
-        table
-    }
-
-    fn derive(
-        &self,
-        rule: Rule,
-        color: Color,
-        window: Window,
-        known: &mut [[Option<Shape>; 256]],
-    ) -> Shape {
-        let (before, after) = self.kinds(window);
-        if let Some(shape) = known[before][after] {
-            return shape;
-        }
-        let shape = Shape::derive(rule, color, window, |w| self.derive(rule, color, w, known));
-        // Every rule reads a line the same way from both ends.
-        known[before][after] = Some(shape);
-        known[after][before] = Some(shape);
-        shape
+            known
+        });
+        let bits = |shape: Option<Shape>| shape.map_or(0, |shape| shape as u8);
+        let pair =
+            |row: usize, column: usize| bits(black[row][column]) | bits(white[row][column]) << 4;
+        Box::new(Self { arms, shapes: from_fn(|row| from_fn(|column| pair(row, column))) })
     }
 }
 
-/// The arm, nearest cell in the lowest bits, with the cells that cannot matter made dead.
-fn essence(arm: u32) -> u32 {
-    let mut seen = 0;
-    for shift in (0..ARM_BITS).step_by(2) {
-        // Black's and White's bits together are those of a dead cell.
-        seen |= arm >> shift & 3;
-        if seen == Cell::Dead as u32 {
-            return (arm | u32::MAX << (shift + 2)) % ARMS as u32;
-        }
+fn derive(
+    rule: Rule,
+    color: Color,
+    window: Window,
+    arms: &Arms,
+    known: &mut [[Option<Shape>; 256]],
+) -> Shape {
+    let (before, after) = arms.kinds(window);
+    if let Some(shape) = known[before][after] {
+        return shape;
     }
-    arm
-}
-
-/// The arm's cells in reverse order.
-fn mirror(arm: u32) -> u32 {
-    (0..ARM_BITS).step_by(2).fold(0, |mirrored, shift| mirrored << 2 | arm >> shift & 3)
+    let shape = Shape::derive(rule, color, window, |grown| derive(rule, color, grown, arms, known));
+    // Every rule reads a line the same way from both ends.
+    known[before][after] = Some(shape);
+    known[after][before] = Some(shape);
+    shape
 }

@@ -4,19 +4,18 @@ use rand::seq::IteratorRandom;
 use super::Cell::{Black, Dead, Empty, White};
 use super::testing::*;
 use super::*;
+use crate::simd::Simd;
 
 /// Everything that the board keeps incrementally, or sweeps.
-fn state(board: &Board, weights: &ShapeWeights) -> impl PartialEq + std::fmt::Debug + use<> {
-    let mut weighed = Plane::default();
-    board.weigh_points(weights, &mut weighed);
+fn state(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
     let by_color = Color::BOTH.map(|color| {
         let points: Vec<_> = (board.size().points())
-            .map(|p| (board.cell(p), board.shapes(color, p), board.threats(color, p), weighed[p]))
+            .map(|p| (board.cell(p), board.shapes(color, p), board.threats(color, p)))
             .collect();
         let flags = [0, 1, 2, 3, 4, 5, 6, 7].map(|bit| Threats(1 << bit));
         (points, flags.map(|flag| (board.can_make(color, flag), board.points_making(color, flag))))
     });
-    (board.side(), board.empty_points(), board.weigh(weights), by_color)
+    (board.side(), board.empty_points(), by_color)
 }
 
 fn rebuilt(board: &Board) -> Board {
@@ -35,21 +34,26 @@ fn play_and_undo_match_a_rebuild_in_every_instruction_set() {
     let sides = [(5, 5), (22, 22), (5, 22), (22, 6), (16, 11), (17, 20), (15, 15)];
     for (rule, (width, height)) in Rule::ALL.into_iter().flat_map(|rule| sides.map(|s| (rule, s))) {
         let size = Size::new(width, height).unwrap();
-        let weights = ShapeWeights(random.random::<[[[u8; 16]; 2]; 3]>());
         let mut mix = vec![Empty; 12];
         mix.extend([Black, Black, White, White, Dead]);
         let mut fast = scatter(rule, size, &mix, &mut random);
         let mut portable = fast.clone().with_simd(Simd::Portable);
         for _ in 0..120 {
             let next = fast.empty_points().into_iter().choose(&mut random);
-            match next.filter(|_| fast.last_move().is_none() || random.random_ratio(2, 3)) {
+            match next.filter(|_| fast.moves().is_empty() || random.random_ratio(2, 3)) {
                 Some(point) => [&mut fast, &mut portable].map(|board| board.play(point)),
                 None => [&mut fast, &mut portable].map(Board::undo),
             };
             let fresh = rebuilt(&fast);
-            assert_eq!(state(&fast, &weights), state(&fresh, &weights), "{rule} {size}");
-            assert_eq!(state(&portable, &weights), state(&fresh, &weights), "{rule} {size}");
+            assert_eq!(state(&fast), state(&fresh), "{rule} {size}");
+            assert_eq!(state(&portable), state(&fresh), "{rule} {size}");
             assert_eq!(fast.key(), fresh.key());
+            let stones: Vec<_> = size.points().filter(|&point| !fast.is_empty(point)).collect();
+            let is_near = |point: &Point| stones.iter().any(|stone| stone.distance(*point) <= 2);
+            assert_eq!(
+                fast.points_near_stones(),
+                fast.empty_points().into_iter().filter(is_near).collect()
+            );
         }
     }
 }

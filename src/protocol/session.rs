@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -14,6 +15,7 @@ use super::game::Game;
 use super::input::{Inbox, Request};
 use super::settings::Settings;
 use crate::budget::Interrupt;
+use crate::eval::Network;
 use crate::game::{Board, Point};
 use crate::search::{Engine, Limits, Report, Resources};
 
@@ -24,8 +26,8 @@ const ABOUT: &str = concat!(
 );
 
 /// What the command line decides.
-#[derive(Clone, Debug)]
 pub struct Options {
+    pub network: Arc<Network>,
     pub threads: usize,
     /// Seeds the variety of play against people.
     pub seed: u64,
@@ -56,7 +58,7 @@ impl<W: Write> Session<W> {
             output,
             settings: Settings::new(options.threads),
             game: None,
-            engine: Engine::new(Resources { table_bytes: 0, threads: 1 }),
+            engine: Engine::new(options.network, Resources { table_bytes: 0, threads: 1 }),
             random: Xoshiro256PlusPlus::seed_from_u64(options.seed),
             last_move: None,
         }
@@ -107,7 +109,7 @@ impl<W: Write> Session<W> {
             })
         });
         // A bug in the search must cost one move's quality, not the game.
-        let report = panic::catch_unwind(search).unwrap_or_else(|_| self.engine.guess(board));
+        let report = panic::catch_unwind(search).unwrap_or_else(|_| Report::guess(board));
         report.filter(|_| !inbox.has_ended())
     }
 

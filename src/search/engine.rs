@@ -1,13 +1,14 @@
 //! The engine: it owns the table and the threads, and leads a search from start to finish.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::clock::{Allowance, Clock, Difficulty};
 use super::params::Params;
-use super::root::{MAX_DEPTH, Root, root_moves};
+use super::root::{MAX_DEPTH, Root, root_moves, sensible_moves};
 use super::worker::{Shared, Worker};
 use crate::budget::{Budget, Interrupt};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::Network;
 use crate::game::{Board, Point};
 use crate::score::Score;
 use crate::table::Table;
@@ -17,9 +18,14 @@ use crate::threat::{self, Attack, Situation, Verdict};
 /// The iterations that follow the proof of a result, in search of a shorter win or a longer loss.
 const ITERATIONS_AFTER_PROOF: u32 = 3;
 
+/// Room for the entries of several searches. A node takes about a microsecond, and few are stored.
+const TABLE_BYTES_PER_NODE: u128 = 32;
+const SMALLEST_TABLE: u128 = 1 << 20;
+
 /// What an engine may occupy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resources {
+    /// The most that the table may grow to.
     pub table_bytes: usize,
     pub threads: usize,
 }
@@ -72,6 +78,12 @@ impl Report {
         self.line[0]
     }
 
+    /// A sensible move, found with neither search nor network. `None` only if the board is full.
+    pub fn guess(board: &Board) -> Option<Self> {
+        let (line, score) = (vec![sensible_moves(board).into_iter().next()?], Score::DRAW);
+        Some(Self { depth: 0, selective_depth: 0, score, nodes: 0, elapsed: Duration::ZERO, line })
+    }
+
     fn of(root: &mut Root) -> Self {
         root.worker.meter.report();
         let budget = root.worker.shared.budget;
@@ -90,33 +102,51 @@ impl Report {
 pub struct Engine {
     resources: Resources,
     table: Table,
+    /// The size that the table was asked to have.
+    table_bytes: usize,
     team: Team,
-    pub(super) evaluator: Evaluator,
-    pub(super) params: Params,
+    network: Arc<Network>,
+    pub params: Params,
 }
 
 impl Engine {
-    pub fn new(resources: Resources) -> Self {
+    pub fn new(network: Arc<Network>, resources: Resources) -> Self {
         Self {
             resources,
-            table: Table::new(resources.table_bytes),
+            table: Table::new(0),
+            table_bytes: 0,
             team: Team::new(resources.threads),
-            evaluator: Evaluator::new(Weights::default()),
+            network,
             params: Params::default(),
         }
     }
 
-    /// Adopts new resources. Only a change of its size empties the table.
+    /// Adopts new resources, from the next search on.
     pub fn resize(&mut self, resources: Resources) {
-        if resources.table_bytes != self.resources.table_bytes {
-            // The old table goes first, so that the process never holds both.
-            self.table = Table::new(0);
-            self.table = Table::new(resources.table_bytes);
-        }
         if resources.threads != self.resources.threads {
             self.team = Team::new(resources.threads);
         }
         self.resources = resources;
+    }
+
+    /// Readies the table for a search of at most `time`. It grows only as far as a search can fill
+    /// it, since the system must clear every page on first use. A change of size empties it.
+    fn prepare_table(&mut self, limits: &Limits, time: Duration) {
+        let nodes = match (limits.nodes, limits.depth) {
+            (Some(nodes), _) => nodes.into(),
+            // The clock must not decide the size, or results would differ from run to run.
+            (None, Some(_)) => u128::from(u64::MAX),
+            (None, None) => time.as_micros() * self.resources.threads as u128,
+        };
+        let useful = (nodes * TABLE_BYTES_PER_NODE).next_power_of_two().max(SMALLEST_TABLE);
+        let useful = usize::try_from(useful).unwrap_or(usize::MAX);
+        let bytes = useful.max(self.table_bytes).min(self.resources.table_bytes);
+        if bytes != self.table_bytes {
+            // The old table goes first, so that the process never holds both.
+            self.table = Table::new(0);
+            (self.table, self.table_bytes) = (Table::new(bytes), bytes);
+        }
+        self.table.age();
     }
 
     /// Searches for the best move, calling `progress` after each iteration but the last. Returns
@@ -127,20 +157,20 @@ impl Engine {
         limits: &Limits,
         mut progress: impl FnMut(&Report),
     ) -> Option<Report> {
-        let moves = root_moves(board, &self.evaluator, limits.variety);
-        moves.first()?;
-        self.table.age();
         let allowance = limits.clock.allowance(board.moves_left());
+        self.prepare_table(limits, allowance.limit);
         let budget = limits.budget(allowance.limit);
         let shared = Shared {
             table: &self.table,
             budget: &budget,
-            evaluator: &self.evaluator,
+            network: &self.network,
             params: &self.params,
         };
-        let new_root = || Root::new(Worker::new(shared, board), moves.clone());
+        let mut worker = Worker::new(shared, board);
+        let moves = root_moves(&mut worker, limits.variety);
+        moves.first()?;
 
-        let mut root = new_root();
+        let mut root = Root::new(worker, moves.clone());
         if let Situation::Decided(score) = Situation::of(board) {
             root.score = score;
         } else if board.is_legal(root.line[0]) {
@@ -152,7 +182,7 @@ impl Engine {
             // Helpers search the same tree, and help through the table alone. Half of them run one
             // iteration ahead.
             self.team.run(lead, |helper| {
-                let mut root = new_root();
+                let mut root = Root::new(Worker::new(shared, board), moves.clone());
                 let _ = (1 + helper as u32 % 2..=MAX_DEPTH).all(|depth| root.deepen(depth));
             });
         } else {
@@ -161,24 +191,11 @@ impl Engine {
         Some(Report::of(&mut root))
     }
 
-    /// The most appealing move, with no search. Returns `None` only if the board is full.
-    pub fn guess(&self, board: &Board) -> Option<Report> {
-        let line = vec![root_moves(board, &self.evaluator, None).first()?.point];
-        let score = self.evaluator.evaluate(board);
-        Some(Report {
-            depth: 0,
-            selective_depth: 0,
-            score,
-            nodes: 0,
-            elapsed: Duration::ZERO,
-            line,
-        })
-    }
-
     /// Searches for a forced win by the side to move. Returns the verdict and the nodes searched.
     pub fn solve(&mut self, board: &Board, attack: Attack, limits: &Limits) -> (Verdict, u64) {
-        self.table.age();
-        let budget = limits.budget(limits.clock.allowance(board.moves_left()).limit);
+        let time = limits.clock.allowance(board.moves_left()).limit;
+        self.prepare_table(limits, time);
+        let budget = limits.budget(time);
         (threat::solve(board, attack, &self.table, &self.team, &budget), budget.nodes())
     }
 }

@@ -28,7 +28,7 @@ impl History {
     #[inline]
     pub fn appeal(&self, board: &Board, ply: usize, params: &Params) -> impl Fn(Point) -> i32 {
         let side = board.side() as usize;
-        let counter = board.last_move().and_then(|last| self.counters[side][last.index()]);
+        let counter = board.moves().last().and_then(|last| self.counters[side][last.index()]);
         let [killer, counter] = [self.killers[ply], counter].map(|p| p.map_or(0, Point::index));
         move |point| {
             i32::from(self.success[side][point.index()]) * params.history_weight / LIMIT
@@ -56,7 +56,7 @@ impl History {
         adjust(best, bonus);
         failed.iter().for_each(|&point| adjust(point, -bonus));
         self.killers[ply] = Some(best);
-        if let Some(last) = board.last_move() {
+        if let Some(last) = board.moves().last() {
             self.counters[side][last.index()] = Some(best);
         }
     }

@@ -15,4 +15,6 @@ mod tests;
 
 pub use clock::Clock;
 pub use engine::{Engine, Limits, Report, Resources};
+#[cfg(feature = "internals")]
+pub use params::Params;
 pub use root::MAX_DEPTH;

@@ -1,83 +1,104 @@
-//! The search's tunable numbers.
+//! The search's tunable numbers, each declared once.
 
 /// Depths, reductions and extensions count in sixteenths of a ply.
 pub const PLY: i32 = 16;
 
+/// Takes `name = default, range, step`. The step is a change that games can just feel.
 macro_rules! params {
-    ($($(#[$doc:meta])+ $name:ident = $value:expr;)*) => {
-        /// Margins are in the evaluation's units, and depths in sixteenths of a ply.
-        #[derive(Clone, Debug)]
-        #[repr(C)]
+    ($($(#[$doc:meta])+ $name:ident = $default:literal, $range:expr, $step:literal;)*) => {
+        /// Margins count in points of score, depths in sixteenths of a ply, and appeal in
+        /// sixteenths of a natural logarithm.
+        #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Params {$($(#[$doc])+ pub $name: i32,)*}
 
         impl Default for Params {
             fn default() -> Self {
-                Self {$($name: $value,)*}
+                Self {$($name: $default,)*}
+            }
+        }
+
+        #[cfg(feature = "internals")]
+        impl Params {
+            /// Every parameter, for a tuner.
+            pub fn knobs(&mut self) -> Vec<Knob<'_>> {
+                vec![$(
+                    Knob { name: stringify!($name), value: &mut self.$name, range: $range, step: $step },
+                )*]
             }
         }
     };
 }
 
+#[cfg(feature = "internals")]
+pub struct Knob<'a> {
+    pub name: &'static str,
+    pub value: &'a mut i32,
+    pub range: std::ops::RangeInclusive<i32>,
+    pub step: i32,
+}
+
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 28;
+    aspiration = 50, 8..=300, 15;
 
     /// How far below alpha a node drops into the search of fours.
-    razor_base = 45;
+    razor_base = 60, 0..=600, 30;
     /// The same margin's growth with each ply of depth.
-    razor_per_ply = 60;
+    razor_per_ply = 90, 10..=600, 25;
     /// How far above beta a node is cut without a search, for each ply of depth.
-    futility_per_ply = 66;
+    futility_per_ply = 80, 10..=600, 20;
     /// The cut in that margin when the evaluation is rising.
-    futility_improving = 40;
+    futility_improving = 50, 0..=400, 25;
     /// The rise in that margin when facing a three.
-    futility_threatened = 90;
+    futility_threatened = 80, 0..=600, 40;
     /// The depth lost by a node that has no move from the table.
-    unguided_reduction = 6;
+    unguided_reduction = 6, 0..=32, 4;
 
     /// The moves searched at a node of no depth, in sixteenths.
-    move_count_base = 42;
+    move_count_base = 42, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.
-    move_count_per_ply = 25;
-    /// Their growth with the square of the depth, in sixteenths.
-    move_count_per_square = 3;
-    /// The depth below which a four that only delays a defence is skipped.
-    delay_depth = 64;
+    move_count_per_ply = 25, 2..=120, 7;
+    /// How far below the best appeal a move is skipped at a node of no depth.
+    appeal_base = 28, 0..=160, 8;
+    /// The same margin's growth with each ply of depth.
+    appeal_per_ply = 8, 1..=40, 2;
+    /// The same margin's growth at the root.
+    appeal_root = 24, 0..=160, 12;
 
     /// The depth that a four and its block cost together.
-    four_cost = 9;
+    four_cost = 10, 2..=32, 4;
     /// The depth that making a three costs.
-    three_cost = 6;
+    three_cost = 9, 2..=32, 4;
     /// The depth that answering a three costs.
-    defence_cost = 10;
+    defence_cost = 10, 2..=32, 4;
     /// The depth from which a table move is tested for being the only good one.
-    singular_depth = 128;
+    singular_depth = 112, 48..=320, 24;
     /// How much worse the other moves must be, for each ply of depth.
-    singular_margin = 8;
+    singular_margin = 14, 1..=80, 5;
     /// The depth that such a move gains.
-    singular_extension = 16;
+    singular_extension = 16, 0..=32, 5;
 
-    /// The reduction for each unit of log2(depth) x log2(move number).
-    reduction_scale = 7;
+    /// The reduction for each unit of log2(depth) x log2(move number), in quarters.
+    reduction_scale = 16, 0..=64, 6;
     /// The reduction spared on the principal variation.
-    reduction_pv = 16;
+    reduction_pv = 16, 0..=64, 7;
     /// The reduction added where a cut-off is expected.
-    reduction_cut = 12;
+    reduction_cut = 10, 0..=64, 6;
     /// The reduction added when the evaluation is falling.
-    reduction_falling = 6;
-    /// The reduction spared for each 64 of a move's appeal and history.
-    reduction_appeal = 16;
+    reduction_falling = 6, 0..=48, 5;
+    /// The reduction for each 64 by which a move's appeal is below the best.
+    reduction_appeal = 32, 0..=128, 9;
     /// The reduction added to a four that prepares nothing.
-    reduction_bare_four = 26;
+    reduction_bare_four = 10, 0..=64, 8;
     /// The reduction spared for a real defence against a three.
-    reduction_defence = 8;
+    reduction_defence = 8, 0..=64, 7;
 
     /// The appeal that the best possible history adds to a move.
-    history_weight = 32;
+    history_weight = 20, 0..=128, 8;
     /// The history gained by a cut-off, for each ply of depth.
-    history_per_ply = 360;
+    history_per_ply = 360, 20..=2000, 120;
     /// The appeal of the move that last cut off at the same ply.
-    killer_appeal = 12;
+    killer_appeal = 8, 0..=64, 5;
     /// The appeal of the move that last refuted the same move.
-    counter_appeal = 10;
+    counter_appeal = 8, 0..=64, 5;
 }

@@ -22,9 +22,13 @@ impl Params {
 
     /// The number of moves after which a free position's others are skipped.
     pub fn move_count(&self, depth: i32, outlook: &Outlook) -> i32 {
-        let growth = self.move_count_per_ply + self.move_count_per_square * depth / PLY;
-        let sixteenths = self.move_count_base + growth * depth / PLY;
+        let sixteenths = self.move_count_base + self.move_count_per_ply * depth / PLY;
         if outlook.improving { sixteenths / 16 } else { sixteenths * 3 / 64 }
+    }
+
+    /// The appeal below which a move is skipped.
+    pub fn least_appeal(&self, depth: i32) -> i32 {
+        -self.appeal_base - self.appeal_per_ply * depth / PLY
     }
 
     /// The depth used up by a move that `makes` these threats.
@@ -46,7 +50,7 @@ impl Params {
         makes: Threats,
         number: i32,
     ) -> i32 {
-        let lateness = log2(node.depth / PLY) * log2(number) * self.reduction_scale / 256;
+        let lateness = log2(node.depth / PLY) * log2(number) * self.reduction_scale / 1024;
         let bare_four = makes.has(Threats::FOUR) && !makes.has(Threats::FOUR_PLUS);
         lateness - i32::from(node.is_pv()) * self.reduction_pv
             + i32::from(node.expects_cut) * self.reduction_cut

@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use super::params::PLY;
 use super::picker::Picker;
 use super::worker::{MAX_PLY, Worker};
-use crate::game::{Point, Threats};
+use crate::game::Point;
 use crate::score::Score;
 use crate::table::{Bound, Entry};
 use crate::threat::{self, Situation};
@@ -72,11 +72,11 @@ impl Worker<'_> {
             return Continue(self.block(node, blocks));
         }
         if node.depth <= 0 {
-            let eval = self.shared.evaluator.evaluate(&self.board);
+            let eval = self.evaluator.evaluate(&self.board);
             return Continue(self.leaf(&node, eval));
         }
-        let outlook = self.look(&node, &situation);
         let entry = self.probe(&node)?;
+        let outlook = self.look(&node, &situation);
         self.prune_node(&node, &outlook)?;
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
             node.depth -= self.shared.params.unguided_reduction;
@@ -97,7 +97,7 @@ impl Worker<'_> {
             return Break(Score::win_in(node.ply + 5));
         }
         if node.ply + 1 >= MAX_PLY {
-            return Break(self.shared.evaluator.evaluate(&self.board));
+            return Break(self.evaluator.evaluate(&self.board));
         }
         // A quicker end than these would have been decided above.
         if node.alpha >= Score::win_in(node.ply + 3) {
@@ -141,16 +141,7 @@ impl Worker<'_> {
         win.map_or(eval, |plies| Score::win_in(node.ply + plies))
     }
 
-    /// Stage 4: the static evaluation, while the table's entry is still on its way from memory.
-    #[inline]
-    fn look(&mut self, node: &Node, situation: &Situation) -> Outlook {
-        let eval = self.shared.evaluator.evaluate(&self.board);
-        self.evals[node.ply] = eval;
-        let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
-        Outlook { eval, improving, threatened: *situation == Situation::FacingThree }
-    }
-
-    /// Stage 5: an earlier search of this position may already answer the question.
+    /// Stage 4: an earlier search of this position may already answer the question.
     #[inline]
     fn probe(&self, node: &Node) -> Stage<Option<Entry>> {
         let Some(mut entry) = self.shared.table.probe(self.board.key()) else {
@@ -165,6 +156,15 @@ impl Worker<'_> {
         } else {
             Continue(Some(entry))
         }
+    }
+
+    /// Stage 5: the static evaluation.
+    #[inline]
+    fn look(&mut self, node: &Node, situation: &Situation) -> Outlook {
+        let eval = self.evaluator.evaluate(&self.board);
+        self.evals[node.ply] = eval;
+        let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
+        Outlook { eval, improving, threatened: *situation == Situation::FacingThree }
     }
 
     /// Stage 6: razoring and futility cut nodes that stand far outside the window.
@@ -193,6 +193,7 @@ impl Worker<'_> {
     ) -> (Score, Option<Point>) {
         let params = self.shared.params;
         let move_count = params.move_count(node.depth, outlook);
+        let least_appeal = params.least_appeal(node.depth);
         let mut picker = Picker::new(outlook.threatened, entry.and_then(|entry| entry.best));
         // With no defence against a three, or no legal move at all, the game is lost by then.
         let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
@@ -205,14 +206,9 @@ impl Worker<'_> {
                 continue;
             }
             let makes = self.board.threats(self.board.side(), point);
-            if !best_score.is_loss() {
-                if !outlook.threatened && number >= move_count {
-                    break;
-                }
-                let idle = candidate.delays && !makes.has(Threats::FOUR_PLUS);
-                if idle && node.depth < params.delay_depth {
-                    continue;
-                }
+            let is_late = !outlook.threatened && number >= move_count;
+            if !best_score.is_loss() && (is_late || candidate.appeal < least_appeal) {
+                break;
             }
             number += 1;
 

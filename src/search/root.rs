@@ -9,23 +9,20 @@ use super::params::PLY;
 use super::picker::Candidate;
 use super::pvs::{Node, Outlook};
 use super::worker::{Line, Worker};
-use crate::eval::Evaluator;
-use crate::game::{Board, Cell, Plane, Point, PointSet, Threats};
+use crate::eval::{Rated, RatedMoves};
+use crate::game::{Board, Point, PointSet, Threats};
 use crate::score::Score;
 use crate::threat::{Situation, three_defences};
 
 /// The last iteration, in plies.
 pub const MAX_DEPTH: u32 = 99;
-/// Moves farther than this from every stone are tried only when all the others lose.
-const NEIGHBOURHOOD: usize = 3;
 /// The largest bonus that variety gives a move: a few percent of win chance.
-const VARIETY: i32 = 24;
+const VARIETY: i32 = 40;
 
 #[derive(Clone)]
 pub struct RootMove {
     pub point: Point,
     appeal: i32,
-    remote: bool,
     /// Added to the move's estimates, to vary the choice among nearly equal moves.
     bonus: i32,
     /// Whether the move is proven to lose.
@@ -35,33 +32,28 @@ pub struct RootMove {
 }
 
 /// The moves to choose from, most appealing first. It is empty only if the board is full.
-pub fn root_moves(board: &Board, evaluator: &Evaluator, variety: Option<u64>) -> Vec<RootMove> {
-    let size = board.size();
-    let stones: Vec<_> =
-        size.points().filter(|&p| matches!(board.cell(p), Cell::Black | Cell::White)).collect();
-    let mut appeal = Plane::default();
-    evaluator.rate_moves(board, &mut appeal);
+pub fn root_moves(worker: &mut Worker, variety: Option<u64>) -> Vec<RootMove> {
+    let mut rated = RatedMoves::new();
+    worker.evaluator.rate(&worker.board, sensible_moves(&worker.board), &mut rated);
+    rated.sort_unstable_by_key(|&rated| Reverse(rated));
     let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
-    let describe = |point: Point| RootMove {
-        point,
-        appeal: appeal[point].into(),
-        remote: stones.iter().all(|stone| stone.distance(point) > NEIGHBOURHOOD),
+    let describe = |rated: Rated| RootMove {
+        point: rated.point(),
+        appeal: rated.appeal(),
         bonus: random.as_mut().map_or(0, |random| random.random_range(0..=VARIETY)),
         lost: false,
         nodes: 0,
     };
-    let mut moves: Vec<_> = sensible_moves(board).into_iter().map(describe).collect();
-    moves.sort_by_key(|m| (m.remote, Reverse(m.appeal), m.point.distance(size.centre())));
-    if stones.is_empty() {
-        moves.truncate(1);
-    }
-    moves
+    rated.into_iter().map(describe).collect()
 }
 
 /// The first kind of move that exists, from a five down to a foul. Even in a lost or drawn game
 /// this blocks what can be blocked.
-fn sensible_moves(board: &Board) -> PointSet {
-    let own = board.side();
+pub fn sensible_moves(board: &Board) -> PointSet {
+    let (own, size) = (board.side(), board.size());
+    if board.empty_points() == size.points().collect() {
+        return PointSet::from_iter([size.centre()]);
+    }
     let legal = |points: PointSet| points.into_iter().filter(|&p| board.is_legal(p)).collect();
     let by_situation = match Situation::of(board) {
         Situation::FacingFour(blocks) => blocks.into_iter().collect(),
@@ -142,11 +134,12 @@ impl<'a> Root<'a> {
         let situation = Situation::of(&self.worker.board);
         let threatened = situation == Situation::FacingThree;
         let outlook = Outlook { eval: self.worker.evals[0], improving: true, threatened };
+        let least_appeal = params.least_appeal(node.depth) - params.appeal_root;
         let mut best_score = -Score::INFINITE;
 
         for index in 0..self.moves.len() {
-            let RootMove { point, appeal, remote, bonus, lost, .. } = self.moves[index];
-            if (remote || lost) && !best_score.is_loss() {
+            let RootMove { point, appeal, bonus, lost, .. } = self.moves[index];
+            if (lost || appeal < least_appeal) && !best_score.is_loss() {
                 continue;
             }
             let candidate = Candidate { point, appeal, delays: false };

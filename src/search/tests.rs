@@ -1,11 +1,13 @@
 use super::*;
+use crate::eval::Network;
 use crate::game::testing::*;
-use crate::game::{Board, Cell, Color, Point, Rule, Simd, Size, Threats};
+use crate::game::{Board, Cell, Color, Point, Rule, Size, Threats};
 use crate::score::Score;
+use crate::simd::Simd;
 use crate::threat::referee::{loses_within, replay, wins_within};
 
 fn engine(threads: usize) -> Engine {
-    Engine::new(Resources { table_bytes: 1 << 20, threads })
+    Engine::new(Network::built_in(), Resources { table_bytes: 1 << 20, threads })
 }
 
 fn search(engine: &mut Engine, board: &Board, nodes: u64) -> Report {

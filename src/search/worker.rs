@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::history::History;
 use super::params::Params;
 use crate::budget::{Budget, Meter};
-use crate::eval::Evaluator;
-use crate::game::{Board, Plane, Point};
+use crate::eval::{Evaluator, Network};
+use crate::game::{Board, Point};
 use crate::score::Score;
 use crate::table::Table;
 
@@ -20,7 +20,7 @@ pub type Line = ArrayVec<Point, MAX_PLY>;
 pub struct Shared<'a> {
     pub table: &'a Table,
     pub budget: &'a Budget,
-    pub evaluator: &'a Evaluator,
+    pub network: &'a Network,
     pub params: &'a Params,
 }
 
@@ -30,8 +30,7 @@ pub struct Worker<'a> {
     pub board: Board,
     pub meter: Meter<'a>,
     pub history: Box<History>,
-    /// Scratch space for rating moves.
-    pub appeal: Plane,
+    pub evaluator: Evaluator<'a>,
     /// The static evaluation at each ply of the current line.
     pub evals: [Score; MAX_PLY],
     /// The best line found from each ply.
@@ -42,13 +41,14 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(shared: Shared<'a>, board: &Board) -> Self {
+        let mut evaluator = Evaluator::new(shared.network, board);
         Self {
             shared,
             board: board.clone(),
             meter: shared.budget.meter(),
             history: Box::new(History::new()),
-            appeal: Plane::default(),
-            evals: [shared.evaluator.evaluate(board); MAX_PLY],
+            evals: [evaluator.evaluate(board); MAX_PLY],
+            evaluator,
             lines: vec![Line::new(); MAX_PLY + 1],
             selective_depth: 0,
         }

@@ -1,17 +1,20 @@
 //! Node-limited games of the engine against itself.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use kaya::internals::generate::{self, Random, Sieve};
-use kaya::internals::{Board, Engine, Limits, Point, Rule, Shard, Situation, Size};
+use kaya::internals::{
+    Board, Engine, Limits, Network, Point, Progress, Rule, Shard, Situation, Size,
+};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rayon::prelude::*;
 
 use crate::data::{self, Game, Origin, Turn, Writer};
+use crate::files;
 
 /// The rules and board sides to play, and how often. Side 0 stands for any size.
 const LEAGUES: [(Rule, i64, u32); 13] = [
@@ -31,7 +34,7 @@ const LEAGUES: [(Rule, i64, u32); 13] = [
 ];
 
 /// Lopsided openings teach too, so they need only be playable.
-const PLAYABLE: [Sieve; 1] = [Sieve { nodes: 400, lead: 130 }];
+const PLAYABLE: [Sieve; 1] = [Sieve { nodes: 400, lead: 300 }];
 /// Long games are mostly dead draws.
 const MAX_TURNS: usize = 110;
 /// One free move in this many is random, since a search meets many positions that follow bad moves.
@@ -51,6 +54,9 @@ pub struct SelfPlay {
     pub nodes: u64,
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
+    /// The weights that play, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
     /// Plays only part K of N
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     pub shard: Shard,
@@ -60,31 +66,31 @@ impl SelfPlay {
     pub fn run(&self) -> Result<()> {
         std::fs::create_dir_all(&self.out)?;
         let path = self.out.join(format!("{}.{}", self.shard.label(), data::EXTENSION));
-        let origin = Origin { seed: self.seed, nodes: self.nodes, weights: 0 };
-        let mut done = HashSet::new();
-        let writer = Mutex::new(Writer::open(&path, origin, |game| drop(done.insert(game.index)))?);
-        let wanted =
-            (0..self.games).filter(|index| self.shard.has(*index) && !done.contains(index));
-        wanted.par_bridge().try_for_each(|index| {
-            let game = self.play(index);
-            writer.lock().unwrap().add(&game)
+        let network = files::network(self.weights.as_deref())?;
+        let origin =
+            Origin { seed: self.seed, nodes: self.nodes, weights: network.model().checksum() };
+        let mut missing: BTreeSet<_> =
+            (0..self.games).filter(|&index| self.shard.has(index)).collect();
+        let total = missing.len() as u64;
+        let writer =
+            Mutex::new(Writer::open(&path, origin, |game| _ = missing.remove(&game.index))?);
+        let progress = Progress::new("games", total - missing.len() as u64, total);
+        missing.into_iter().par_bridge().try_for_each(|index| {
+            let game = self.play(index, &network);
+            progress.advance(String::new);
+            writer.lock().unwrap_or_else(PoisonError::into_inner).add(&game)
         })
     }
 
-    fn play(&self, index: u64) -> Game {
+    fn play(&self, index: u64, network: &Arc<Network>) -> Game {
         let mut random = generate::random_for(self.seed, index);
-        let mut engine = generate::small_engine();
+        let mut engine = generate::small_engine(network);
         let (rule, size, opening) = start(&PLAYABLE, &mut engine, &mut random);
         let mut board = Board::from_moves(rule, size, &opening);
         let limits = Limits { nodes: Some(self.nodes), ..Limits::none() };
         let mut turns = Vec::new();
         while let Some(report) = engine.search(&board, &limits, |_| {}) {
             let (best, score, situation) = (report.best(), report.score, Situation::of(&board));
-            let score = if score.is_proven() {
-                score
-            } else {
-                kaya::internals::Score::estimate(2 * score.value())
-            };
             let explores = situation == Situation::Free
                 && !score.is_proven()
                 && random.random_ratio(1, EXPLORE_ONE_IN);

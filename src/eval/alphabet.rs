@@ -1,0 +1,89 @@
+//! What the network reads: each line through an empty point, as one of a few thousand letters.
+//!
+//! It always reads a position as if Black were to move.
+
+use std::sync::OnceLock;
+
+use crate::game::{Arms, Color, Rule, ShapeTable, Window};
+
+/// A rule as the side to move meets it. Only in renju does the side matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variant {
+    rule: Rule,
+    side: Color,
+}
+
+impl Variant {
+    pub const COUNT: usize = Rule::ALL.len() + 1;
+
+    pub fn new(rule: Rule, side: Color) -> Self {
+        Self { rule, side: if rule == Rule::Renju { side } else { Color::Black } }
+    }
+
+    pub fn index(self) -> usize {
+        if self.side == Color::White { Rule::ALL.len() } else { self.rule as usize }
+    }
+
+    pub fn alphabet(self) -> &'static Alphabet {
+        Alphabet::of(self.rule)
+    }
+
+    /// The one-hot inputs that describe a letter, read from each of its ends.
+    pub fn inputs(self, letter: usize) -> [[u8; ACTIVE_INPUTS]; 2] {
+        let window = self.alphabet().windows[letter];
+        let real = if self.side == Color::White { window.inverted() } else { window };
+        let shapes = ShapeTable::of(self.rule).get(real);
+        let facts = [
+            CELL_INPUTS + shapes.of(self.side) as usize,
+            CELL_INPUTS + SHAPE_INPUTS + shapes.of(!self.side) as usize,
+            CELL_INPUTS + 2 * SHAPE_INPUTS + self.index(),
+        ];
+        [1, -1].map(|sign| {
+            std::array::from_fn(|place| match Window::STEPS.get(place) {
+                Some(step) => (4 * place + window.cell(sign * step) as usize) as u8,
+                None => facts[place - Window::STEPS.len()] as u8,
+            })
+        })
+    }
+}
+
+const CELL_INPUTS: usize = 4 * Window::STEPS.len();
+const SHAPE_INPUTS: usize = 13;
+/// The ten cells, the shape that each side would make, and the variant.
+pub const INPUTS: usize = CELL_INPUTS + 2 * SHAPE_INPUTS + Variant::COUNT;
+pub const ACTIVE_INPUTS: usize = Window::STEPS.len() + 3;
+
+/// Numbers the windows that differ in what can matter. Mirror images share a letter.
+pub struct Alphabet {
+    arms: Arms,
+    /// The first letter whose greater arm is of each kind.
+    firsts: [u16; 256],
+    windows: Vec<Window>,
+}
+
+impl Alphabet {
+    pub fn of(rule: Rule) -> &'static Self {
+        static BY_REACH: [OnceLock<Box<Alphabet>>; 2] = [const { OnceLock::new() }; 2];
+        BY_REACH[rule.reach() % 2].get_or_init(|| {
+            let arms = Arms::new(rule.reach());
+            let windows = arms.windows().collect();
+            let firsts = std::array::from_fn(|kind| (kind * (kind + 1) / 2) as u16);
+            Box::new(Self { arms, firsts, windows })
+        })
+    }
+
+    /// The number of letters.
+    pub fn count(&self) -> usize {
+        self.windows.len()
+    }
+
+    pub fn has_stones(&self, letter: usize) -> bool {
+        self.windows[letter].has_stones()
+    }
+
+    #[inline]
+    pub fn letter(&self, window: Window) -> u16 {
+        let (before, after) = self.arms.kinds(window);
+        self.firsts[before.max(after)] + before.min(after) as u16
+    }
+}

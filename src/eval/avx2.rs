@@ -1,0 +1,155 @@
+//! The network's hot loops in AVX2.
+
+use std::arch::x86_64::*;
+
+use super::alphabet::Variant;
+use super::model::{CHANNELS, HIDDEN, Model, POLICY};
+use super::network::*;
+use super::{Change, Rated, RatedMoves, portable};
+use crate::game::{Point, PointSet};
+use crate::simd::memory::{load, store};
+
+/// The bytes in a vector.
+const BLOCK: usize = 32;
+const _: () = assert!(HIDDEN == BLOCK && POLICY == BLOCK && CHANNELS.is_multiple_of(BLOCK));
+
+// The compiler vectorises these two well enough, once it may use AVX2.
+
+#[target_feature(enable = "avx2")]
+pub fn bake(model: &Model, variant: Variant, table: &mut LineTable) {
+    portable::bake(model, variant, table);
+}
+
+#[target_feature(enable = "avx2")]
+pub fn best_below(moves: &[Rated], ceiling: Rated) -> Rated {
+    portable::best_below(moves, ceiling)
+}
+
+/// One block of a point's features. Two lines cannot overflow a byte, and four saturate.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn features(table: &LineTable, [a, b, c, d]: [u16; 4], block: usize) -> __m256i {
+    let line = |row: u16| load(&table.row(row)[block * BLOCK..]);
+    let sum =
+        _mm256_adds_epi8(_mm256_add_epi8(line(a), line(b)), _mm256_add_epi8(line(c), line(d)));
+    _mm256_max_epi8(sum, _mm256_setzero_si256())
+}
+
+#[target_feature(enable = "avx2")]
+pub fn accumulate(
+    sums: &mut Sums,
+    table: &LineTable,
+    rows: &Rows,
+    taken: Point,
+    changes: &[Change],
+) {
+    let mut totals = [_mm256_setzero_si256(); CHANNELS / 8];
+    for (total, sums) in totals.iter_mut().zip(sums.as_chunks::<8>().0) {
+        *total = load(sums);
+    }
+    // new^2 - old^2 is (new + old)(new - old): an unsigned byte times a signed one.
+    let mut replace = |block: usize, old: __m256i, new: __m256i| {
+        let (plus, minus) = (_mm256_add_epi8(new, old), _mm256_sub_epi8(new, old));
+        for (parity, mask) in [0x00ff, !0x00ff].into_iter().enumerate() {
+            let gain = _mm256_maddubs_epi16(_mm256_and_si256(plus, _mm256_set1_epi16(mask)), minus);
+            let (low, high) = (4 * block + parity, 4 * block + parity + 2);
+            totals[low] =
+                _mm256_add_epi32(totals[low], _mm256_madd_epi16(gain, _mm256_set1_epi32(1)));
+            totals[high] = _mm256_add_epi32(totals[high], _mm256_srai_epi32::<16>(gain));
+        }
+    };
+    for block in 0..CHANNELS / BLOCK {
+        replace(block, features(table, rows[taken.index()], block), _mm256_setzero_si256());
+    }
+    for change in changes {
+        let rows = &rows[change.point().index()];
+        // The directions pair up as in `features`: the two straight ones, and the two diagonals.
+        let row = |other: usize| rows[change.direction() ^ other];
+        let (new, b, c, d) = (row(0), row(1), row(2), row(3));
+        for block in 0..CHANNELS / BLOCK {
+            let old = features(table, [change.old(), b, c, d], block);
+            replace(block, old, features(table, [new, b, c, d], block));
+        }
+    }
+    for (total, sums) in totals.into_iter().zip(sums.as_chunks_mut::<8>().0) {
+        store(sums, total);
+    }
+}
+
+/// Narrows two vectors of words into one of halfwords, in order, with saturation.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn narrow(low: __m256i, high: __m256i) -> __m256i {
+    _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high))
+}
+
+/// A layer whose outputs are kept between `floor` and `ceiling`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn layer(
+    weights: &[Pairs<BLOCK>],
+    bias: &[i32; BLOCK],
+    input: &[i16],
+    [floor, ceiling]: [i16; 2],
+) -> [i16; BLOCK] {
+    let mut sums = [load(bias), load(&bias[8..]), load(&bias[16..]), load(&bias[24..])];
+    for (weights, &pair) in weights.iter().zip(input.as_chunks::<2>().0) {
+        let pair = _mm256_set1_epi32(bytemuck::cast(pair));
+        for (sum, weights) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, load(weights)));
+        }
+    }
+    let mut output = [0; BLOCK];
+    for (output, &[low, high]) in output.as_chunks_mut::<16>().0.iter_mut().zip(sums.as_chunks().0)
+    {
+        let values =
+            narrow(_mm256_srai_epi32::<WEIGHT_BITS>(low), _mm256_srai_epi32::<WEIGHT_BITS>(high));
+        let raised = _mm256_max_epi16(values, _mm256_set1_epi16(floor));
+        store(output, _mm256_min_epi16(raised, _mm256_set1_epi16(ceiling)));
+    }
+    output
+}
+
+#[target_feature(enable = "avx2")]
+pub fn think(head: &Head, variant: Variant, sums: &Sums) -> [i16; HIDDEN] {
+    let whole = |roots: &[f32]| _mm256_cvttps_epi32(_mm256_castsi256_ps(load(roots)));
+    let (roots, mut pooled) = (portable::pool(sums), [0; CHANNELS]);
+    for (pooled, roots) in pooled.as_chunks_mut::<16>().0.iter_mut().zip(roots.as_chunks::<16>().0)
+    {
+        store(pooled, narrow(whole(roots), whole(&roots[8..])));
+    }
+    let first = layer(&head.first, &head.first_bias[variant.index()], &pooled, [0, HIDDEN_MAX]);
+    layer(&head.second, &head.second_bias, &first, [0, HIDDEN_MAX])
+}
+
+#[target_feature(enable = "avx2")]
+pub fn query(head: &Head, hidden: &[i16; HIDDEN]) -> [i16; POLICY] {
+    layer(&head.query, &head.query_bias, hidden, [i16::MIN, i16::MAX])
+}
+
+#[target_feature(enable = "avx2")]
+pub fn rate(
+    table: &LineTable,
+    rows: &Rows,
+    query: &[i16; POLICY],
+    points: PointSet,
+    out: &mut RatedMoves,
+) {
+    // Unpacking takes the first eight bytes of each half, or the last eight.
+    let (first, last, zero) = (load(query), load(&query[16..]), _mm256_setzero_si256());
+    let for_low = _mm256_permute2x128_si256::<0x20>(first, last);
+    let for_high = _mm256_permute2x128_si256::<0x31>(first, last);
+    for point in points {
+        let features = features(table, rows[point.index()], 0);
+        let low = _mm256_madd_epi16(_mm256_unpacklo_epi8(features, zero), for_low);
+        let eight = _mm256_add_epi32(
+            low,
+            _mm256_madd_epi16(_mm256_unpackhi_epi8(features, zero), for_high),
+        );
+        let four =
+            _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+        let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b11_10>(four));
+        let logit = _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)));
+        out.push(Rated::new(point, logit >> APPEAL_SHIFT));
+    }
+}

@@ -1,0 +1,199 @@
+//! Follows one board through a search, and judges its positions.
+
+use super::alphabet::{Alphabet, Variant};
+use super::model::{HIDDEN, SCORE_SCALE};
+use super::network::{Head, LineTable, Network, Rows, Sums, VALUE_BITS, WEIGHT_BITS};
+use super::{Change, Rated, RatedMoves, portable};
+use crate::game::{Board, Cell, Color, Direction, Lines, Point, PointSet, Window};
+use crate::score::Score;
+use crate::simd::Simd;
+
+/// It is told nothing of moves: asked about a position, it catches up with the board. Nodes that
+/// are never evaluated so cost nothing.
+pub struct Evaluator<'a> {
+    head: &'a Head,
+    /// One for each side to move.
+    views: [View<'a>; 2],
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator for `board`'s position and for those that follow from it.
+    pub fn new(network: &'a Network, board: &Board) -> Self {
+        Self { head: &network.head, views: Color::BOTH.map(|side| View::new(network, board, side)) }
+    }
+
+    /// What the position is worth to the side to move.
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        let terms = self.think(board).into_iter().zip(self.head.value);
+        let logit = terms.fold(self.head.value_bias, |sum, (value, weight)| {
+            sum.wrapping_add(i32::from(value) * i32::from(weight))
+        });
+        Score::estimate(((logit >> WEIGHT_BITS) * SCORE_SCALE as i32) >> VALUE_BITS)
+    }
+
+    /// Adds the empty `points` to `out`. The best of them gets an appeal of 0, and the others less.
+    pub fn rate(&mut self, board: &Board, points: PointSet, out: &mut RatedMoves) {
+        let (simd, first) = (board.simd(), out.len());
+        let query = simd.query(self.head, &self.think(board));
+        let view = &self.views[board.side() as usize];
+        simd.rate(view.table, &view.rows, &query, points, out);
+        let top = simd.best_below(&out[first..], Rated::TOP).appeal();
+        out[first..].iter_mut().for_each(|rated| *rated = rated.raised(-top));
+    }
+
+    #[inline]
+    fn think(&mut self, board: &Board) -> [i16; HIDDEN] {
+        let view = &mut self.views[board.side() as usize];
+        view.catch_up(board);
+        board.simd().think(self.head, view.variant, &view.frames[view.applied].sums)
+    }
+}
+
+/// The state after one more move.
+#[derive(Clone)]
+struct Frame {
+    sums: Sums,
+    point: Point,
+    /// The rows that the move overwrote.
+    replaced: [[u16; Window::STEPS.len()]; 4],
+}
+
+/// The board as one side sees it when it is to move, with its own stones black.
+struct View<'a> {
+    variant: Variant,
+    alphabet: &'a Alphabet,
+    table: &'a LineTable,
+    reach: usize,
+    lines: Lines,
+    rows: Box<Rows>,
+    /// The first holds the starting position's sums.
+    frames: Vec<Frame>,
+    /// The moves of the board that came before the starting position.
+    skipped: usize,
+    applied: usize,
+    /// The colour, in this view, of the first move after the starting position.
+    first_mover: Color,
+}
+
+impl<'a> View<'a> {
+    fn new(network: &'a Network, board: &Board, side: Color) -> Self {
+        let (size, variant) = (board.size(), Variant::new(board.rule(), side));
+        let (alphabet, table) = (variant.alphabet(), network.table(variant, board.simd()));
+        let seen = |color: Color| if side == Color::Black { color } else { !color };
+        let mut lines = Lines::new(size);
+        for point in size.points() {
+            match board.cell(point) {
+                Cell::Black => lines.toggle(point, seen(Color::Black).into()),
+                Cell::White => lines.toggle(point, seen(Color::White).into()),
+                other => lines.toggle(point, other),
+            }
+        }
+        let (mut rows, mut sums) = (Box::new([[0; 4]; Point::COUNT]), [0; _]);
+        for point in board.empty_points() {
+            rows[point.index()] = Direction::ALL.map(|d| row(alphabet, lines.window(point, d), d));
+            portable::add_point(&mut sums, table, rows[point.index()], 1);
+        }
+        let start = Frame { sums, point: size.centre(), replaced: Default::default() };
+        Self {
+            variant,
+            alphabet,
+            table,
+            reach: board.rule().reach(),
+            lines,
+            rows,
+            frames: vec![start; size.area() + 1],
+            skipped: board.moves().len(),
+            applied: 0,
+            first_mover: seen(board.side()),
+        }
+    }
+
+    #[inline]
+    fn catch_up(&mut self, board: &Board) {
+        let moves = &board.moves()[self.skipped..];
+        let known = self.frames[1..=self.applied].iter().zip(moves);
+        let shared = known.take_while(|&(frame, &point)| frame.point == point).count();
+        while self.applied > shared {
+            self.retract();
+        }
+        for &point in &moves[shared..] {
+            self.apply(point, board.simd());
+        }
+    }
+
+    /// The stone of the move that follows the applied ones.
+    fn next_stone(&self) -> Cell {
+        Color::after(self.first_mover as usize + self.applied).into()
+    }
+
+    fn apply(&mut self, point: Point, simd: Simd) {
+        self.lines.toggle(point, self.next_stone());
+        self.applied += 1;
+        let [before, frame] = &mut self.frames[self.applied - 1..=self.applied] else {
+            unreachable!()
+        };
+        (frame.sums, frame.point) = (before.sums, point);
+
+        let (mut changes, mut count) = ([Change::default(); 64], 0);
+        let (alphabet, rows) = (self.alphabet, star(&mut self.rows, point));
+        Direction::each(
+            #[inline(always)]
+            |direction| {
+                let span = self.lines.span(point, direction);
+                Window::visit_places(
+                    self.reach,
+                    #[inline(always)]
+                    |place| {
+                        let step = Window::STEPS[place];
+                        let window = span.window(step);
+                        let new = row(alphabet, window, direction);
+                        let old = std::mem::replace(in_star(rows, direction, step), new);
+                        frame.replaced[direction as usize][place] = old;
+                        // Writing every change and counting only the real ones avoids a wild branch.
+                        changes[count % 64] =
+                            Change::new(point.step(direction, step), direction, old);
+                        count += usize::from((old != new) & (window.cell(0) == Cell::Empty));
+                    },
+                );
+            },
+        );
+        simd.accumulate(&mut frame.sums, self.table, &self.rows, point, &changes[..count]);
+    }
+
+    fn retract(&mut self) {
+        let frame = &self.frames[self.applied];
+        self.applied -= 1;
+        self.lines.toggle(frame.point, self.next_stone());
+        let rows = star(&mut self.rows, frame.point);
+        Direction::each(
+            #[inline(always)]
+            |direction| {
+                Window::visit_places(
+                    self.reach,
+                    #[inline(always)]
+                    |place| {
+                        *in_star(rows, direction, Window::STEPS[place]) =
+                            frame.replaced[direction as usize][place];
+                    },
+                );
+            },
+        );
+    }
+}
+
+/// The rows from one corner of the lines through `centre` to the other. One bounds check here
+/// spares all the others.
+#[inline(always)]
+fn star(rows: &mut Rows, centre: Point) -> &mut [[u16; 4]] {
+    &mut rows[centre.index() - Point::CORNER..][..=2 * Point::CORNER]
+}
+
+#[inline(always)]
+fn in_star(star: &mut [[u16; 4]], direction: Direction, step: isize) -> &mut u16 {
+    &mut star[Point::CORNER.wrapping_add_signed(step * direction.offset())][direction as usize]
+}
+
+#[inline]
+fn row(alphabet: &Alphabet, window: Window, direction: Direction) -> u16 {
+    2 * alphabet.letter(window) + direction as u16 / 2
+}

@@ -1,0 +1,95 @@
+use rand::RngExt;
+use rand::seq::IteratorRandom;
+
+use super::model::BadWeights;
+use super::*;
+use crate::game::Cell::{Black, Dead, Empty, White};
+use crate::game::testing::*;
+use crate::game::{Board, Rule, Size, Threats};
+use crate::score::Score;
+use crate::simd::Simd;
+
+fn judge(evaluator: &mut Evaluator, board: &Board) -> (Score, RatedMoves) {
+    let mut moves = RatedMoves::new();
+    evaluator.rate(board, board.empty_points(), &mut moves);
+    (evaluator.evaluate(board), moves)
+}
+
+fn judge_afresh(board: &Board) -> (Score, RatedMoves) {
+    judge(&mut Evaluator::new(&Network::built_in(), board), board)
+}
+
+#[test]
+fn lazy_updates_match_a_rebuild_in_every_instruction_set() {
+    let mut random = random(6);
+    let mut wild = Model::zero();
+    wild.values_mut().fill_with(|| random.random_range(-9.0..9.0));
+    // Wild weights drive every sum to its limits, where the two versions could most easily part.
+    for model in [Box::new(*Network::built_in().model()), wild] {
+        let (fast, portable) = (Network::new(model.clone()), Network::new(model));
+        for (rule, side) in Rule::ALL.into_iter().zip([22, 5, 15, 11, 20]) {
+            let mut mix = vec![Empty; 30];
+            mix.extend([Black, Black, White, White, Dead]);
+            let mut board = scatter(rule, Size::new(side, side).unwrap(), &mix, &mut random);
+            let mut evaluator = Evaluator::new(&fast, &board);
+            for _ in 0..300 {
+                let next = board.empty_points().into_iter().choose(&mut random);
+                match next.filter(|_| board.moves().is_empty() || random.random_ratio(3, 5)) {
+                    Some(point) => board.play(point),
+                    None => board.undo(),
+                }
+                if random.random_ratio(1, 3) {
+                    let slow = board.clone().with_simd(Simd::Portable);
+                    let expected = judge(&mut Evaluator::new(&portable, &slow), &slow);
+                    assert_eq!(judge(&mut evaluator, &board), expected, "{rule}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn turned_and_mirrored_positions_are_worth_the_same() {
+    let mut random = random(7);
+    for rule in Rule::ALL {
+        let board = tense(rule, Size::FIFTEEN, 25, Threats::FIVE, &mut random);
+        for image in [|p: Point| Point::new(p.y(), p.x()), |p: Point| Point::new(14 - p.x(), p.y())]
+        {
+            let moves: Vec<_> = board.moves().iter().copied().map(image).collect();
+            let turned = Board::from_moves(rule, Size::FIFTEEN, &moves);
+            assert_eq!(judge_afresh(&board).0, judge_afresh(&turned).0);
+        }
+    }
+}
+
+#[test]
+fn the_built_in_weights_know_a_won_position_and_its_move() {
+    for rule in Rule::ALL {
+        let (score, _) = judge_afresh(&position(rule, "h8a1i8o1h9a15"));
+        assert!(score > Score::estimate(600), "{rule}: {score}");
+        let (_, moves) = judge_afresh(&position(rule, "h8h7i8a1j8"));
+        let best = moves.iter().max().unwrap().point();
+        assert!([point("g8"), point("k8")].contains(&best), "{rule}: {best}");
+    }
+}
+
+#[test]
+fn bad_weights_are_refused_by_cause() {
+    let good = Network::built_in().model().to_bytes();
+    assert_eq!(good, include_bytes!("../../weights/kaya.net"));
+    let refusal = |bytes: &[u8]| Model::from_bytes(bytes).err();
+    let altered = |at: usize, word: u32| {
+        let mut bytes = good[..good.len() - 4].to_vec();
+        bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
+        [&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat()
+    };
+    assert_eq!(refusal(b""), Some(BadWeights::Foreign));
+    assert_eq!(refusal(b"PK\x03\x04 some other file"), Some(BadWeights::Foreign));
+    for length in [8, 13, 16, 40, good.len() - 1] {
+        assert_eq!(refusal(&good[..length]), Some(BadWeights::Damaged), "{length}");
+    }
+    assert_eq!(refusal(&[&good[..], b"\n"].concat()), Some(BadWeights::Damaged));
+    assert_eq!(refusal(&altered(8, 2)), Some(BadWeights::Version(2)));
+    assert!(matches!(refusal(&altered(20, 7)), Some(BadWeights::Shape(shape)) if shape[2] == 7));
+    assert_eq!(refusal(&altered(400, f32::NAN.to_bits())), Some(BadWeights::NotFinite));
+}

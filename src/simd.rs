@@ -1,0 +1,95 @@
+//! The choice of instruction set, and the macros that give a hot loop its two versions.
+//!
+//! A module with hot loops has two children, `portable` and `avx2`, with functions of the same
+//! names and identical results. [`dispatch!`] makes each pair a method of [`Simd`].
+
+/// The instruction set that runs the hot loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Simd {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+}
+
+/// Proof that the CPU has AVX2: only [`Simd::detect`] makes one.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+impl Simd {
+    /// The fastest set that this CPU has.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            return Self::Avx2(Avx2(()));
+        }
+        Self::Portable
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "AVX2",
+        }
+    }
+}
+
+/// Declares methods of [`Simd`] that call the function of the same name in the chosen set.
+macro_rules! dispatch {
+    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),* $(,)?) $(-> $out:ty)?;)*) => {
+        impl $crate::simd::Simd {$(
+            $(#[$doc])*
+            #[inline]
+            #[allow(unsafe_code)]
+            $vis fn $name(self, $($arg: $type),*) $(-> $out)? {
+                match self {
+                    Self::Portable => portable::$name($($arg),*),
+                    #[cfg(target_arch = "x86_64")]
+                    // SAFETY: this variant exists only once the CPU has been found to have AVX2.
+                    Self::Avx2(_) => unsafe { avx2::$name($($arg),*) },
+                }
+            }
+        )*}
+    };
+}
+pub(crate) use dispatch;
+
+/// Vector loads and stores on slices, which panic rather than reach outside them.
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "the intrinsics take pointers")]
+pub mod memory {
+    use std::arch::x86_64::*;
+
+    use bytemuck::Pod;
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn load<T: Pod>(items: &[T]) -> __m256i {
+        let bytes = &bytemuck::cast_slice::<T, u8>(items)[..32];
+        // SAFETY: the slice holds the bytes read, and the load needs no alignment.
+        unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn load_half(bytes: &[u8]) -> __m128i {
+        // SAFETY: the slice holds the bytes read, and the load needs no alignment.
+        unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn store<T: Pod>(items: &mut [T], vector: __m256i) {
+        let bytes = &mut bytemuck::cast_slice_mut::<T, u8>(items)[..32];
+        // SAFETY: the slice holds the bytes written, and the store needs no alignment.
+        unsafe { _mm256_storeu_si256(bytes.as_mut_ptr().cast(), vector) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn store_half(bytes: &mut [u8], half: __m128i) {
+        // SAFETY: the slice holds the bytes written, and the store needs no alignment.
+        unsafe { _mm_storeu_si128(bytes[..16].as_mut_ptr().cast(), half) }
+    }
+}
