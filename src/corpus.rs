@@ -1,10 +1,12 @@
 //! Checks against outside collections of cases, which are not part of the repository.
 //! `docs/measurements.md` gives their format and the command.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::arena::outcome::Reason;
+use crate::arena::referee::Referee;
 use crate::eval::Network;
 use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats, parse_points};
 use crate::search::{Clock, Engine, Limits, Resources};
@@ -109,4 +111,48 @@ fn solver() {
         // Only the wins by fours are known to be labelled rightly.
         assert!(attack != Attack::Fours || denied.is_empty(), "{denied:?}");
     }
+}
+
+#[test]
+#[ignore = "needs KAYA_GAMES"]
+fn referee() {
+    let folder = PathBuf::from(std::env::var_os("KAYA_GAMES").expect("KAYA_GAMES is not set"));
+    let index = std::fs::read_to_string(folder.join("psq.tsv")).unwrap();
+    let mut endings = BTreeMap::<_, u32>::new();
+    for row in index.lines().skip(1) {
+        let [file, size, rule, length, label, winner] = row.split('\t').collect::<Vec<_>>()[..]
+        else {
+            panic!("{row}");
+        };
+        let rule = if rule == "caro5" { Rule::ExactCaro } else { rule.parse().unwrap() };
+        let mut referee = Referee::new(rule, size.parse().unwrap(), None);
+        let psq = std::fs::read(folder.join("psq").join(file)).unwrap();
+        let point = |line: &str| {
+            let mut numbers = line.split(',').map(|number| number.trim().parse::<i64>().ok());
+            numbers.next()?.zip(numbers.next()?)
+        };
+        let moves: Vec<_> =
+            String::from_utf8_lossy(&psq).lines().skip(1).map_while(point).collect();
+        assert_eq!(moves.len().to_string(), length, "{file}");
+        let end = (1..).zip(&moves).find_map(|(n, (x, y))| Some((n, referee.play(x - 1, y - 1)?)));
+        let expected = match label {
+            "black_five" | "white_five" => Some(Reason::Five),
+            "board_full" => Some(Reason::BoardFull),
+            "draw_200" => Some(Reason::MoveLimit),
+            "occupied_point" => Some(Reason::IllegalMove),
+            // These records stop before the game is over.
+            _ => None,
+        };
+        let winner =
+            [("black", Color::Black), ("white", Color::White)].into_iter().find(|w| w.0 == winner);
+        let found = end.map(|(n, ending)| (n, ending.reason, ending.winner));
+        assert_eq!(
+            found,
+            expected.map(|reason| (moves.len(), reason, winner.map(|w| w.1))),
+            "{file}"
+        );
+        *endings.entry(label).or_default() += 1;
+    }
+    println!("{endings:?}");
+    assert!(!endings.is_empty());
 }

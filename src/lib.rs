@@ -3,6 +3,9 @@
 //! The library is the body of the executables, and offers only their entry points.
 //! `docs/architecture.md` describes its modules.
 
+// Some items serve only the tuning crate. Dead code is reported when it is built too.
+#![cfg_attr(not(feature = "internals"), allow(dead_code))]
+
 mod arena;
 mod bench;
 mod budget;
@@ -14,6 +17,7 @@ mod game;
 mod line_reader;
 mod progress;
 mod protocol;
+mod record;
 mod score;
 mod search;
 mod simd;
@@ -21,13 +25,13 @@ mod table;
 mod team;
 mod threat;
 
-pub use cli::brain_main;
+pub use cli::{brain_main, tools_main};
 
 /// What the tuning crate builds on. Nothing here is a stable interface.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::arena::{generate, shard::Shard};
+    pub use crate::arena::{generate, referee::Referee, shard::Shard, statistics::Pentanomial};
     pub use crate::eval::{Evaluator, Network, RatedMoves, alphabet::*, model::*};
     pub use crate::game::{Board, Cell, Color, Direction, Lines, Point, Rule, Size};
     pub use crate::progress::Progress;

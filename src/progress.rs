@@ -4,15 +4,16 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 /// The least time between two plain lines.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
 
 pub struct Progress {
-    /// Hidden where there is no terminal, but it still counts and estimates.
+    /// Hidden where there is no terminal, but it still counts.
     bar: ProgressBar,
     unit: &'static str,
+    done_earlier: u64,
     /// When the next plain line is due. `None` on a terminal.
     next_line: Option<Mutex<Instant>>,
 }
@@ -20,25 +21,31 @@ pub struct Progress {
 impl Progress {
     /// A job of `total` `unit`s, of which `done` were done earlier.
     pub fn new(unit: &'static str, done: u64, total: u64) -> Self {
-        let template = format!("{{bar:20}} {{pos}}/{{len}} {unit}, {{eta}} left  {{wide_msg}}");
+        let template = format!("{{bar:12}} {{pos}}/{{len}} {unit}, {{prefix}} left  {{wide_msg}}");
         let style = ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar());
-        let bar = ProgressBar::new(total).with_style(style).with_position(done);
-        bar.reset_eta();
+        let bar = ProgressBar::new(total).with_style(style).with_position(done).with_prefix("?");
         let is_plain = bar.is_hidden() || !io::stderr().is_terminal();
-        Self { bar, unit, next_line: is_plain.then(|| Mutex::new(Instant::now())) }
+        let next_line = is_plain.then(|| Mutex::new(Instant::now() + LINE_INTERVAL));
+        Self { bar, unit, done_earlier: done, next_line }
     }
 
     /// Counts one more as done. `status` is called only if it is to be shown.
     pub fn advance(&self, status: impl FnOnce() -> String) {
         self.bar.inc(1);
-        let Some(next_line) = &self.next_line else { return self.bar.set_message(status()) };
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        let left = || {
+            let share = total.saturating_sub(done) as f64 / (done - self.done_earlier) as f64;
+            format!("{:#}", HumanDuration(self.bar.elapsed().mul_f64(share)))
+        };
+        let Some(next_line) = &self.next_line else {
+            self.bar.set_prefix(left());
+            return self.bar.set_message(status());
+        };
         let mut due = next_line.lock().unwrap_or_else(PoisonError::into_inner);
         if Instant::now() >= *due {
             *due = Instant::now() + LINE_INTERVAL;
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
-            let left = indicatif::HumanDuration(self.bar.eta());
             self.say(
-                format!("{done}/{total} {}, {left:#} left  {}", self.unit, status()).trim_end(),
+                format!("{done}/{total} {}, {} left  {}", self.unit, left(), status()).trim_end(),
             );
         }
     }
@@ -46,7 +53,12 @@ impl Progress {
     /// Prints a line that stays.
     pub fn say(&self, line: &str) {
         // Nobody watching is no reason to stop the job.
-        self.bar.suspend(|| drop(writeln!(io::stderr(), "{line}")));
+        let _ = self.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    /// Takes the bar off the terminal while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
     }
 }
 

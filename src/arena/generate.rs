@@ -32,7 +32,7 @@ pub struct Sieve {
 const EVEN: [Sieve; 3] = [
     Sieve { nodes: 300, lead: 250 },
     Sieve { nodes: 4000, lead: 160 },
-    Sieve { nodes: 40_000, lead: 120 },
+    Sieve { nodes: 25_000, lead: 120 },
 ];
 
 /// An engine for short searches. A fresh one gives results that depend on nothing before it.

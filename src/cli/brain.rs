@@ -65,6 +65,10 @@ pub fn brain_main() -> ExitCode {
     }
 }
 
+pub fn serve_with_defaults() -> io::Result<()> {
+    run(Arguments::parse_from(["pbrain-kaya"]))
+}
+
 fn run(arguments: Arguments) -> io::Result<()> {
     if let Some(path) = &arguments.log {
         log_to(path)?;

@@ -1,5 +1,9 @@
 //! The executables' command lines.
 
 mod brain;
+mod matches;
+mod openings;
+mod tools;
 
 pub use brain::brain_main;
+pub use tools::tools_main;

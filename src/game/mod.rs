@@ -19,7 +19,6 @@ mod tests;
 
 pub use arms::Arms;
 pub use board::Board;
-#[cfg(test)]
 pub use foul::Foul;
 pub use lines::{Cell, Lines, Window};
 pub use point::{BadSize, Direction, Point, Size, parse_points};

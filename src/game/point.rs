@@ -1,6 +1,7 @@
 //! Points, directions and board sizes.
 
 use std::fmt;
+use std::str::FromStr;
 
 /// Cells in a row, and rows, of the grid that every board is laid on.
 pub const STRIDE: usize = 32;
@@ -162,6 +163,19 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    /// Reads `15` or `20x15`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+        match (width.trim().parse(), height.trim().parse()) {
+            (Ok(width), Ok(height)) => Self::new(width, height).map_err(|bad| bad.to_string()),
+            _ => Err("expected a side such as 15, or a width and height such as 20x15".into()),
+        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::ops::Not;
+use std::str::FromStr;
 
 use super::point::Size;
 
 /// A player. Black moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Color {
     Black,
     White,
@@ -118,5 +120,18 @@ impl Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = &'static str;
+
+    /// Reads a rule's name or its code.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let fits =
+            |rule: &Self| text.eq_ignore_ascii_case(rule.name()) || text.parse() == Ok(rule.code());
+        let expected =
+            "expected freestyle (0), standard (1), renju (4), caro (8) or exact-caro (9)";
+        Self::ALL.into_iter().find(fits).ok_or(expected)
     }
 }

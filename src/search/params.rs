@@ -37,6 +37,13 @@ pub struct Knob<'a> {
     pub step: i32,
 }
 
+#[cfg(feature = "internals")]
+impl Knob<'_> {
+    pub fn within_range(&self, value: f64) -> f64 {
+        value.clamp((*self.range.start()).into(), (*self.range.end()).into())
+    }
+}
+
 params! {
     /// Half the width of the first aspiration window.
     aspiration = 50, 8..=300, 15;

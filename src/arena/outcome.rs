@@ -1,0 +1,108 @@
+//! A finished game, as a line of `games.jsonl` stores it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use crate::game::{Color, parse_points};
+use crate::record::{self, Forfeit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Five,
+    /// A forbidden move in renju.
+    Foul,
+    BoardFull,
+    MoveLimit,
+    IllegalMove,
+    /// No move within the clock and the tolerance, be the engine slow or hung.
+    Time,
+    Memory,
+    Crash,
+    /// No `OK` to `START`.
+    NoStart,
+}
+
+impl Reason {
+    /// Whether the loser was at fault as a program, and must be started afresh.
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Self::Five | Self::Foul | Self::BoardFull | Self::MoveLimit)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Five => "five",
+            Self::Foul => "foul",
+            Self::BoardFull => "full board",
+            Self::MoveLimit => "move limit",
+            Self::IllegalMove => "illegal move",
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Crash => "crash",
+            Self::NoStart => "no start",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    /// `None` for a draw.
+    pub winner: Option<Color>,
+    pub reason: Reason,
+    pub detail: String,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let colon = if self.detail.is_empty() { "" } else { ": " };
+        write!(f, "{}{colon}{}", self.reason, self.detail)
+    }
+}
+
+/// What an engine said of its position: a number, or a word such as `+M9`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Opinion {
+    Number(i64),
+    Word(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub format: u32,
+    /// Its place in the schedule, from 1.
+    pub game: u64,
+    pub black: String,
+    pub white: String,
+    /// In pos notation.
+    pub opening: String,
+    /// The engines' moves. The next two lists have an item for each.
+    pub moves: Vec<String>,
+    pub times_ms: Vec<u64>,
+    pub scores: Vec<Option<Opinion>>,
+    #[serde(flatten)]
+    pub ending: Ending,
+}
+
+impl Outcome {
+    /// The game for the other file formats. It fails if the moves do not fit the plan's board.
+    pub fn record(&self, plan: &Plan) -> anyhow::Result<record::Game<'_>> {
+        let opening = parse_points(&self.opening, plan.size)?.into_iter().map(|point| (point, 0));
+        let played = parse_points(&self.moves.concat(), plan.size)?;
+        let kind = if self.ending.reason == Reason::Time { Forfeit::Time } else { Forfeit::Other };
+        Ok(record::Game {
+            number: self.game,
+            rule: plan.rule,
+            size: plan.size,
+            names: [&self.black, &self.white],
+            moves: opening.chain(played.into_iter().zip(self.times_ms.iter().copied())).collect(),
+            winner: self.ending.winner,
+            forfeit: self.ending.reason.is_fault().then_some(kind),
+            comment: self.ending.to_string(),
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! The manager's side of the protocol, with one engine.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::RecvTimeoutError;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::contestant::Contestant;
+use super::outcome::{Opinion, Reason};
+use super::plan::Plan;
+use super::process::{Process, Reply};
+use super::time_control::GameClock;
+use crate::game::Point;
+
+/// How often a wait looks at the engine's memory, and at whether the match is over.
+const POLL: Duration = Duration::from_millis(50);
+/// The time for `OK`, beside the tolerance. It is not charged, and Wine may need much of it.
+const START_TIME: Duration = Duration::from_secs(20);
+/// The time to exit after `END`, as the Gomocup's judge gives it.
+const END_TIME: Duration = Duration::from_millis(500);
+/// The `time_left` that means no limit.
+const UNLIMITED: u128 = i32::MAX as u128;
+
+/// Why an engine gave no answer.
+pub enum Failure {
+    Forfeit(Reason, String),
+    /// The match has been stopped, and the game counts for nothing.
+    Stopped,
+}
+
+pub struct Answer {
+    pub x: i64,
+    pub y: i64,
+    pub time: Duration,
+    pub score: Option<Opinion>,
+}
+
+pub struct Player<'a> {
+    pub engine: &'a Contestant,
+    plan: &'a Plan,
+    stop: &'a AtomicBool,
+    process: Process,
+    clock: GameClock,
+    /// Whether it has been sent the current game's position.
+    knows_position: bool,
+    /// When it may next be spoken to.
+    ready: Instant,
+}
+
+impl<'a> Player<'a> {
+    pub fn start(engine: &'a Contestant, plan: &'a Plan, stop: &'a AtomicBool) -> Result<Self> {
+        let (process, clock) = (Process::start(engine)?, GameClock::new(engine.time));
+        Ok(Self {
+            engine,
+            plan,
+            stop,
+            process,
+            clock,
+            knows_position: false,
+            ready: Instant::now(),
+        })
+    }
+
+    pub fn begin_game(&mut self) -> Result<(), Failure> {
+        (self.clock, self.knows_position) = (GameClock::new(self.engine.time), false);
+        let (width, height) = (self.plan.size.width(), self.plan.size.height());
+        let start = if width == height {
+            format!("START {width}")
+        } else {
+            format!("RECTSTART {width},{height}")
+        };
+        let deadline = self.request(format!("{start}\n")) + START_TIME + self.tolerance();
+        loop {
+            let cause = match self.next_reply(deadline)? {
+                Some((Reply::Ok, _)) => break,
+                Some((Reply::Move { .. }, _)) => continue,
+                Some((Reply::Error(line), _)) => format!("{start} was answered by {line:?}"),
+                None => format!("{start} was not answered"),
+            };
+            return Err(Failure::Forfeit(Reason::NoStart, cause));
+        }
+        self.process.send(self.settings());
+        Ok(())
+    }
+
+    fn settings(&self) -> String {
+        let Contestant { time, nodes, depth, info, .. } = self.engine;
+        let known = [
+            ("rule", Some(self.plan.rule.code().into())),
+            ("timeout_turn", Some(if time.move_ms > 0 { time.move_ms } else { time.game_ms })),
+            ("timeout_match", Some(time.game_ms)),
+            ("time_increment", Some(time.increment_ms).filter(|&ms| ms > 0)),
+            ("max_depth", *depth),
+            ("max_node", *nodes),
+            ("max_memory", Some(self.engine.memory())),
+            ("game_type", Some(1)),
+        ];
+        let known =
+            known.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
+        known.chain(info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
+    }
+
+    /// Asks for the move that follows `moves`.
+    pub fn choose(&mut self, moves: &[Point]) -> Result<Answer, Failure> {
+        let left = self
+            .clock
+            .left(Duration::ZERO)
+            .map_or(UNLIMITED, |left| left.as_millis().min(UNLIMITED));
+        let question = question(moves, std::mem::replace(&mut self.knows_position, true));
+        let asked = self.request(format!("INFO time_left {left}\n{question}"));
+        let limit = self.clock.limit(self.tolerance());
+        let mut complaint = String::new();
+        loop {
+            match self.next_reply(asked + limit)? {
+                Some((Reply::Move { x, y, score }, at)) => {
+                    self.check_memory()?;
+                    let time = at.saturating_duration_since(asked);
+                    self.clock.charge(time);
+                    self.ready = at + Duration::from_millis(self.engine.delay_ms);
+                    return Ok(Answer { x, y, time, score });
+                }
+                // Some brains object to an INFO key, and then play all the same.
+                Some((Reply::Error(line), _)) => complaint = format!(", after {line:?}"),
+                Some((Reply::Ok, _)) => {}
+                None => {
+                    let cause = format!("no move within {} ms{complaint}", limit.as_millis());
+                    return Err(Failure::Forfeit(Reason::Time, cause));
+                }
+            }
+        }
+    }
+
+    pub fn dismiss(self) {
+        self.process.dismiss(END_TIME);
+    }
+
+    fn tolerance(&self) -> Duration {
+        Duration::from_millis(self.plan.tolerance_ms)
+    }
+
+    /// Sends `lines`, and says when. Replies that nobody asked for are dropped first.
+    fn request(&mut self, lines: String) -> Instant {
+        thread::sleep(self.ready.saturating_duration_since(Instant::now()));
+        self.process.replies.try_iter().take(1000).for_each(drop);
+        let now = Instant::now();
+        self.process.send(lines);
+        now
+    }
+
+    /// The next reply, unless it comes after `deadline`.
+    fn next_reply(&mut self, deadline: Instant) -> Result<Option<(Reply, Instant)>, Failure> {
+        while !self.stop.load(Relaxed) {
+            let wait = deadline.saturating_duration_since(Instant::now());
+            match self.process.replies.recv_timeout(wait.min(POLL)) {
+                Ok(reply) => return Ok(Some(reply).filter(|&(_, at)| at <= deadline)),
+                Err(RecvTimeoutError::Timeout) if !self.process.has_failed() => {
+                    self.check_memory()?
+                }
+                Err(_) => return Err(Failure::Forfeit(Reason::Crash, self.process.post_mortem())),
+            }
+            if wait.is_zero() {
+                return Ok(None);
+            }
+        }
+        Err(Failure::Stopped)
+    }
+
+    fn check_memory(&self) -> Result<(), Failure> {
+        let limit = self.engine.memory();
+        match (limit > 0).then(|| self.process.memory()).filter(|&used| used > limit) {
+            None => Ok(()),
+            Some(used) => {
+                let cause =
+                    format!("{} MB used of {}", used.div_ceil(1 << 20), self.engine.memory_mb);
+                Err(Failure::Forfeit(Reason::Memory, cause))
+            }
+        }
+    }
+}
+
+/// The command that asks for the move after `moves`.
+fn question(moves: &[Point], knows_position: bool) -> String {
+    match moves.last() {
+        None => "BEGIN\n".into(),
+        Some(last) if knows_position => format!("TURN {},{}\n", last.x(), last.y()),
+        Some(_) => {
+            let stone = |(n, p): (usize, &Point)| {
+                format!("{},{},{}\n", p.x(), p.y(), 1 + (moves.len() - n) % 2)
+            };
+            format!("BOARD\n{}DONE\n", moves.iter().enumerate().map(stone).collect::<String>())
+        }
+    }
+}

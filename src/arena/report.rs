@@ -1,0 +1,136 @@
+//! Results as people read them.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::folder;
+use super::plan::Plan;
+use super::statistics::Sprt;
+use super::tally::{Ledger, Results, Tally};
+
+/// The first engine's standing, in one line.
+pub fn status(plan: &Plan, tally: &Tally) -> String {
+    let results = tally.overall(0);
+    let ratio = plan.sprt.map(|sprt| format!(", LLR {:+.2}", sprt.ratio(&results.pairs)));
+    format!(
+        "{} {}, Elo {}{}",
+        tally.names[0],
+        results.record(),
+        elo(&results),
+        ratio.unwrap_or_default()
+    )
+}
+
+fn elo(results: &Results) -> String {
+    results.pairs.elo().map_or("unknown".into(), |elo| elo.to_string())
+}
+
+/// The report on any folders together: a match's shards, or matches under the same rule and size.
+pub fn of_folders(paths: &[PathBuf]) -> Result<String> {
+    let mut tally = Tally::default();
+    let mut plans: Vec<(Plan, Ledger)> = Vec::new();
+    for path in paths {
+        let plan = folder::read_manifest(path)?.plan;
+        for (other, _) in &plans {
+            let (this, that) = (heading(&plan), heading(other));
+            ensure!(
+                this == that,
+                "{} holds games of {this}, and an earlier folder of {that}",
+                path.display()
+            );
+            for engine in &plan.engines {
+                ensure!(
+                    other.engines.iter().all(|known| known.name != engine.name || known == engine),
+                    "{:?} has another command or other limits in {} than in an earlier folder",
+                    engine.name,
+                    path.display()
+                );
+            }
+        }
+        plan.engines.iter().for_each(|engine| _ = tally.enter(&engine.name));
+        let place = plans.iter().position(|(known, _)| *known == plan).unwrap_or_else(|| {
+            plans.push((plan, Ledger::default()));
+            plans.len() - 1
+        });
+        let (plan, ledger) = &mut plans[place];
+        folder::read_games(path, plan, |fixture, outcome| {
+            tally.count(ledger, fixture, outcome);
+            Ok(())
+        })?;
+    }
+    Ok(full(&plans.iter().map(|(plan, _)| plan).collect::<Vec<_>>(), &tally))
+}
+
+fn heading(plan: &Plan) -> String {
+    format!("{} {}", plan.rule, plan.size)
+}
+
+/// The cross table, each meeting's Elo, the faults, and the test if there is one.
+pub fn full(plans: &[&Plan], tally: &Tally) -> String {
+    let planned: usize = plans.iter().map(|plan| plan.schedule().count()).sum();
+    let title = plans.first().map(|plan| heading(plan)).unwrap_or_default();
+    let mut text =
+        format!("{title}: {} of {planned} games\n\n{}\n", tally.games(), cross_table(tally));
+    for (first, name) in tally.names.iter().enumerate() {
+        for (second, other) in tally.names.iter().enumerate().skip(first + 1) {
+            let results = tally.between(first, second);
+            if results.games() > 0 {
+                let (record, elo, pairs) = (results.record(), elo(&results), results.pairs.0);
+                text += &format!("{name} against {other}: {record}, Elo {elo}, pairs {pairs:?}\n");
+            }
+        }
+    }
+    for (&(engine, reason), count) in &tally.faults {
+        text += &format!("Forfeits by {}: {count} ({reason})\n", tally.names[engine]);
+    }
+    if tally.faults.is_empty() {
+        text += "No forfeits\n";
+    }
+    if let [Plan { sprt: Some(sprt), .. }] = plans {
+        text += &test(sprt, &tally.overall(0));
+    }
+    text
+}
+
+fn test(sprt: &Sprt, results: &Results) -> String {
+    let (Sprt { elo0, elo1 }, ratio, bound) = (sprt, sprt.ratio(&results.pairs), Sprt::BOUND);
+    let verdict = match sprt.verdict(&results.pairs) {
+        Some(true) => format!("H1 accepted: the lead is {elo1} Elo rather than {elo0}"),
+        Some(false) => format!("H0 accepted: the lead is {elo0} Elo rather than {elo1}"),
+        None => "undecided".into(),
+    };
+    format!("SPRT {elo0},{elo1}: LLR {ratio:+.2} (bounds -{bound:.2}, +{bound:.2}), {verdict}\n")
+}
+
+/// A row for each engine, best first, with its wins-losses-draws against each other.
+fn cross_table(tally: &Tally) -> String {
+    let mut order: Vec<_> = (0..tally.names.len()).collect();
+    order.sort_by(|&a, &b| tally.overall(b).share().total_cmp(&tally.overall(a).share()));
+    let titles = ["", "Engine", "Points", "Score", "Elo against its opponents"].map(String::from);
+    let mut rows =
+        vec![titles.into_iter().chain((1..=order.len()).map(|n| n.to_string())).collect()];
+    for (rank, &engine) in (1..).zip(&order) {
+        let all = tally.overall(engine);
+        let (points, share) = (format!("{}/{}", all.points(), all.games()), 100.0 * all.share());
+        let mut row = vec![
+            format!("{rank}"),
+            tally.names[engine].clone(),
+            points,
+            format!("{share:.1}%"),
+            elo(&all),
+        ];
+        let meetings = order.iter().map(|&opponent| tally.between(engine, opponent));
+        row.extend(
+            meetings
+                .map(|results| if results.games() == 0 { "-".into() } else { results.record() }),
+        );
+        rows.push(row);
+    }
+    let width = |column: usize| rows.iter().map(|row: &Vec<_>| row[column].chars().count()).max();
+    let line = |row: &Vec<String>| {
+        let pad = |(column, cell)| format!("{cell:<0$}  ", width(column).unwrap_or(0));
+        row.iter().enumerate().map(pad).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,115 @@
+//! Where one game after another is played. Engines stay seated while they are needed.
+
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, anyhow};
+
+use super::contestant::Contestant;
+use super::folder::FORMAT;
+use super::outcome::{Ending, Outcome};
+use super::plan::{Fixture, Plan};
+use super::player::{Answer, Failure, Player};
+use super::referee::Referee;
+use crate::game::{Color, Point, parse_points};
+
+pub struct Table<'a> {
+    plan: &'a Plan,
+    stop: &'a AtomicBool,
+    /// The engines left from the game before.
+    waiting: Vec<Player<'a>>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(plan: &'a Plan, stop: &'a AtomicBool) -> Self {
+        Self { plan, stop, waiting: Vec::new() }
+    }
+
+    /// Plays a game, unless the match is stopped first. An engine's fault is a result, not an error.
+    pub fn play(&mut self, fixture: Fixture) -> Result<Option<Outcome>> {
+        let plan = self.plan;
+        let opening = parse_points(plan.opening(fixture), plan.size)?;
+        let mut referee = Referee::new(plan.rule, plan.size, plan.draw_after)
+            .open(&opening)
+            .map_err(|cause| anyhow!("the opening of game {}: {cause}", fixture.number))?;
+        let engines = fixture.engines.map(|place| &plan.engines[place]);
+        let unneeded = |player: &mut Player| plan.fresh || !engines.contains(&player.engine);
+        self.waiting.extract_if(.., unneeded).for_each(Player::dismiss);
+
+        let mut answers = Vec::new();
+        let ending = match [self.seat(engines[0])?, self.seat(engines[1])?] {
+            [Ok(black), Ok(white)] => {
+                let mut players = [black, white];
+                let ending = contest(&mut referee, &mut players, &mut answers);
+                let at_fault = ending.as_ref().filter(|ending| ending.reason.is_fault());
+                let loser = at_fault.and_then(|ending| ending.winner).map(|winner| !winner);
+                let seats = Color::BOTH.into_iter().zip(players);
+                self.waiting
+                    .extend(seats.filter(|(color, _)| Some(*color) != loser).map(|seat| seat.1));
+                ending
+            }
+            // If neither starts, Black loses; over a pair that is even.
+            [Err(failure), _] => forfeit(Color::Black, failure),
+            [_, Err(failure)] => forfeit(Color::White, failure),
+        };
+
+        let moves: Vec<_> = referee.moves()[opening.len()..].iter().map(Point::to_string).collect();
+        answers.truncate(moves.len());
+        Ok(ending.map(|ending| Outcome {
+            format: FORMAT,
+            game: fixture.number,
+            black: engines[0].name.clone(),
+            white: engines[1].name.clone(),
+            opening: plan.opening(fixture).into(),
+            moves,
+            times_ms: answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
+            scores: answers.into_iter().map(|answer| answer.score).collect(),
+            ending,
+        }))
+    }
+
+    /// A process of `engine` that is ready for a game. One that has played before may refuse a
+    /// second START at no cost, since the Gomocup never sends one.
+    fn seat(&mut self, engine: &'a Contestant) -> Result<Result<Player<'a>, Failure>> {
+        if let Some(mut player) =
+            self.waiting.extract_if(.., |player| player.engine == engine).next()
+            && player.begin_game().is_ok()
+        {
+            return Ok(Ok(player));
+        }
+        let mut player = Player::start(engine, self.plan, self.stop)?;
+        Ok(player.begin_game().map(|()| player))
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        self.waiting.drain(..).for_each(Player::dismiss);
+    }
+}
+
+/// Asks for moves until the game ends, or the match is stopped.
+fn contest(
+    referee: &mut Referee,
+    players: &mut [Player; 2],
+    answers: &mut Vec<Answer>,
+) -> Option<Ending> {
+    loop {
+        let side = referee.side();
+        let answer = match players[side as usize].choose(referee.moves()) {
+            Ok(answer) => answer,
+            Err(failure) => return forfeit(side, failure),
+        };
+        let ending = referee.play(answer.x, answer.y);
+        answers.push(answer);
+        if ending.is_some() {
+            return ending;
+        }
+    }
+}
+
+fn forfeit(loser: Color, failure: Failure) -> Option<Ending> {
+    match failure {
+        Failure::Forfeit(reason, detail) => Some(Ending { winner: Some(!loser), reason, detail }),
+        Failure::Stopped => None,
+    }
+}

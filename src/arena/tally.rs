@@ -1,0 +1,117 @@
+//! Counts results. Its memory does not grow with the games, but for a bit each.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::outcome::{Outcome, Reason};
+use super::plan::Fixture;
+use super::statistics::Pentanomial;
+use crate::game::Color;
+
+/// One engine's results against another, or against several.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Results {
+    /// Losses, draws and wins.
+    games: [u64; 3],
+    pub pairs: Pentanomial,
+}
+
+impl Results {
+    pub fn games(&self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    pub fn points(&self) -> f64 {
+        self.games[2] as f64 + self.games[1] as f64 / 2.0
+    }
+
+    pub fn share(&self) -> f64 {
+        self.points() / self.games().max(1) as f64
+    }
+
+    /// Wins-losses-draws.
+    pub fn record(&self) -> String {
+        format!("{}-{}-{}", self.games[2], self.games[0], self.games[1])
+    }
+
+    fn plus(mut self, other: &Self) -> Self {
+        self.games.iter_mut().zip(other.games).for_each(|(sum, count)| *sum += count);
+        self.pairs.0.iter_mut().zip(other.pairs.0).for_each(|(sum, count)| *sum += count);
+        self
+    }
+}
+
+/// Which games of one plan have been counted.
+#[derive(Default)]
+pub struct Ledger {
+    /// A bit for each game, in words by number.
+    counted: HashMap<u64, u64>,
+    /// For each pair with one game played, the half-points of its Black.
+    unpaired: HashMap<u64, usize>,
+}
+
+impl Ledger {
+    pub fn has(&self, game: u64) -> bool {
+        self.counted.get(&(game / 64)).is_some_and(|word| word >> (game % 64) & 1 == 1)
+    }
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// The engines' names. The maps hold places in this list.
+    pub names: Vec<String>,
+    results: BTreeMap<[usize; 2], Results>,
+    /// Each engine's losses by fault.
+    pub faults: BTreeMap<(usize, Reason), u64>,
+}
+
+impl Tally {
+    /// The place of an engine's name, which is added if it is new.
+    pub fn enter(&mut self, name: &str) -> usize {
+        self.names.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            self.names.len() - 1
+        })
+    }
+
+    /// Counts a game of the ledger's plan, unless it has been counted.
+    pub fn count(&mut self, ledger: &mut Ledger, fixture: Fixture, outcome: &Outcome) {
+        if ledger.has(fixture.number) {
+            return;
+        }
+        *ledger.counted.entry(fixture.number / 64).or_default() |= 1 << (fixture.number % 64);
+        let engines @ [black, white] = [self.enter(&outcome.black), self.enter(&outcome.white)];
+        let half_points =
+            outcome.ending.winner.map_or(1, |winner| 2 * usize::from(winner == Color::Black));
+        // This game's Black had White in the pair's other game.
+        let pair = ledger.unpaired.remove(&fixture.pair()).map(|other| half_points + 2 - other);
+        if pair.is_none() {
+            ledger.unpaired.insert(fixture.pair(), half_points);
+        }
+        for (sides, game, pair) in [
+            ([black, white], half_points, pair),
+            ([white, black], 2 - half_points, pair.map(|pair| 4 - pair)),
+        ] {
+            let results = self.results.entry(sides).or_default();
+            results.games[game] += 1;
+            pair.into_iter().for_each(|pair| results.pairs.0[pair] += 1);
+        }
+        if let Some(winner) = outcome.ending.winner.filter(|_| outcome.ending.reason.is_fault()) {
+            *self.faults.entry((engines[!winner as usize], outcome.ending.reason)).or_default() +=
+                1;
+        }
+    }
+
+    pub fn between(&self, engine: usize, opponent: usize) -> Results {
+        self.results.get(&[engine, opponent]).copied().unwrap_or_default()
+    }
+
+    /// An engine's results against all others.
+    pub fn overall(&self, engine: usize) -> Results {
+        let own = self.results.range([engine, 0]..[engine + 1, 0]);
+        own.fold(Results::default(), |sum, (_, results)| sum.plus(results))
+    }
+
+    pub fn games(&self) -> u64 {
+        self.results.values().map(Results::games).sum::<u64>() / 2
+    }
+}

@@ -1,0 +1,201 @@
+//! `kaya match`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anyhow::{Context, Result, ensure};
+
+use super::openings::generate_with_progress;
+use super::tools::{League, note};
+use crate::arena::contestant::{Contestant, Defaults};
+use crate::arena::folder::{self, Manifest};
+use crate::arena::plan::Plan;
+use crate::arena::referee::Referee;
+use crate::arena::shard::Shard;
+use crate::arena::statistics::Sprt;
+use crate::arena::time_control::{TimeControl, milliseconds};
+use crate::arena::{report, runner};
+use crate::progress::Progress;
+use crate::record;
+
+const ENGINE_HELP: &str = "\
+An engine's own settings go before its command:
+  --engine \"name=old tc=5/1 info.thread_num=2 wine 'My Brains/pbrain-x.exe'\"
+  name=TEXT       its name in the results
+  tc= nodes= depth= memory=   its own limits
+  info.KEY=VALUE  one more INFO line before each game
+  dir=PATH        its working directory
+  delay=SECONDS   a pause after its move, if it drops commands sent at once
+Settings with no command are for Kaya's own brain.";
+
+/// The exit status of a shell command ended by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
+/// Plays Gomocup brains against each other. The same command resumes a match that was stopped
+#[derive(clap::Args)]
+#[command(after_help = ENGINE_HELP)]
+pub struct Match {
+    /// A brain's command, once for each engine. Kaya's own brain makes up the first two
+    #[arg(long = "engine", value_name = "CMD")]
+    engines: Vec<String>,
+    /// Only the first engine meets the others, in place of a round robin
+    #[arg(long)]
+    gauntlet: bool,
+    #[command(flatten)]
+    league: League,
+    /// Games for each two engines; even, as each opening is played with both colours [default: 20,
+    /// or 4000 at most with --sprt]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=10_000_000))]
+    games: Option<u64>,
+    /// Seconds a game / a move, and added for each move; 0 is no limit [default: 10/1+0.05, or 0/60
+    /// under --nodes or --depth]
+    #[arg(long, value_name = "GAME[/MOVE][+INC]")]
+    tc: Option<TimeControl>,
+    /// Nodes a move, sent as INFO max_node
+    #[arg(long, value_name = "N")]
+    nodes: Option<NonZero<u64>>,
+    /// Depth a move, sent as INFO max_depth
+    #[arg(long, value_name = "N")]
+    depth: Option<NonZero<u64>>,
+    /// Each engine's memory; 0 is no limit
+    #[arg(long, value_name = "MB", default_value_t = 350)]
+    memory: u64,
+    /// The grace past a time limit
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = milliseconds)]
+    tolerance: u64,
+    /// A draw at this many stones
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(9..))]
+    draw_after: Option<u16>,
+    /// Openings in pos notation or Piskvork's offsets [default: those of kaya openings]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// The seed of generated openings
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "openings")]
+    seed: u64,
+    /// Stops once it is clear whether the first engine leads by ELO1 or only by ELO0
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+    sprt: Option<Sprt>,
+    /// Starts the engines anew for every game, so that none remembers the one before
+    #[arg(long)]
+    fresh: bool,
+    /// Games at once
+    #[arg(long, value_name = "N", default_value = "1")]
+    concurrency: NonZero<u16>,
+    /// Plays only part K of N; kaya report merges the parts' folders
+    #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    /// The folder for the games [default: match-ID, with an ID that the other arguments decide]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Match {
+    pub fn run(&self) -> Result<ExitCode> {
+        static STOP: AtomicBool = AtomicBool::new(false);
+        static SIGNALLED: AtomicBool = AtomicBool::new(false);
+
+        let mut manifest =
+            Manifest { format: folder::FORMAT, shard: self.shard, plan: self.plan()? };
+        let id = crc32fast::hash(&serde_json::to_vec(&manifest)?);
+        let path = self.out.clone().unwrap_or_else(|| format!("match-{id:08x}").into());
+        runner::try_engines(&manifest.plan)?;
+        if self.openings.is_none() {
+            manifest.plan.openings = self.generated_openings(&manifest.plan, &path)?;
+        }
+        self.warn(&manifest.plan);
+        note(format_args!("Saving games in {}", path.display()));
+
+        // This fails only where a signal is already being ignored, as under nohup.
+        let _ = ctrlc::try_set_handler(|| {
+            [&SIGNALLED, &STOP].iter().for_each(|flag| flag.store(true, Relaxed))
+        });
+        let tally = runner::run(&manifest, &path, self.concurrency.get().into(), &STOP)?;
+        write!(io::stdout(), "{}", report::full(&[&manifest.plan], &tally))?;
+        if SIGNALLED.load(Relaxed) {
+            note("Stopped. The same command goes on from here.");
+            return Ok(INTERRUPTED.into());
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// The plan, but for openings that are still to be generated.
+    fn plan(&self) -> Result<Plan> {
+        let (nodes, depth) = (self.nodes.map(NonZero::get), self.depth.map(NonZero::get));
+        let defaults = Defaults { time: self.tc, nodes, depth, memory_mb: self.memory };
+        let engines = Contestant::field(&self.engines, defaults)?;
+        ensure!(
+            self.sprt.is_none() || engines.len() == 2,
+            "--sprt compares two engines, not {}",
+            engines.len()
+        );
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 4000 } else { 20 });
+        ensure!(
+            games.is_multiple_of(2),
+            "--games must be even: each opening is played with both colours"
+        );
+        let read = |file: &PathBuf| {
+            self.read_openings(file)
+                .with_context(|| format!("cannot use the openings {}", file.display()))
+        };
+        Ok(Plan {
+            engines,
+            gauntlet: self.gauntlet,
+            rule: self.league.rule,
+            size: self.league.size,
+            games,
+            draw_after: self.draw_after.map(usize::from),
+            tolerance_ms: self.tolerance,
+            fresh: self.fresh,
+            sprt: self.sprt,
+            seed: self.openings.is_none().then_some(self.seed),
+            openings: self.openings.as_ref().map(read).transpose()?.unwrap_or_default(),
+        })
+    }
+
+    fn read_openings(&self, file: &Path) -> Result<Vec<String>> {
+        /// Room for some two million openings.
+        const LARGEST: u64 = 64 << 20;
+        let mut bytes = Vec::new();
+        File::open(file)?.take(LARGEST + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= LARGEST, "it is larger than {} MB", LARGEST >> 20);
+        let League { rule, size } = self.league;
+        let referee = || Referee::new(rule, size, self.draw_after.map(usize::from));
+        let openings =
+            record::openings::read(&bytes, size, |moves| referee().open(moves).map(drop))?;
+        Ok(openings.iter().map(|moves| record::pos(moves)).collect())
+    }
+
+    /// A resumed match keeps its openings, even if this version would generate others.
+    fn generated_openings(&self, plan: &Plan, path: &Path) -> Result<Vec<String>> {
+        if folder::holds_match(path) {
+            return Ok(folder::read_manifest(path)?.plan.openings);
+        }
+        let progress = Progress::new("openings", 0, plan.games / 2);
+        let openings: Vec<_> =
+            generate_with_progress(&self.league, self.seed, plan.games / 2, &progress).collect();
+        ensure!(
+            !openings.is_empty(),
+            "no balanced opening was found on this board; give --openings"
+        );
+        Ok(openings)
+    }
+
+    fn warn(&self, plan: &Plan) {
+        let (openings, pairs) = (plan.openings.len() as u64, plan.games / 2);
+        if openings < pairs {
+            note(format_args!(
+                "warning: {pairs} pairs share {openings} openings; repeated games make the intervals too narrow"
+            ));
+        }
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        if usize::from(self.concurrency.get()) > cores {
+            note(format_args!(
+                "warning: more games at once than the {cores} cores; engines may lose on time"
+            ));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! `kaya`: the tools for people.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use super::matches::Match;
+use super::openings::Openings;
+use crate::arena::report;
+use crate::game::{Rule, Size};
+
+/// Tools for five-in-a-row: engine matches and their openings. The engine itself is pbrain-kaya.
+#[derive(Parser)]
+#[command(name = "kaya", version)]
+enum Tool {
+    Match(Match),
+    /// Prints the results of match folders, merged
+    Report {
+        #[arg(required = true, value_name = "DIR")]
+        folders: Vec<PathBuf>,
+    },
+    Openings(Openings),
+    /// The brain, for matches that name no other. It needs no second file beside this one.
+    #[command(hide = true)]
+    Brain,
+}
+
+/// The game that is played.
+#[derive(clap::Args)]
+pub struct League {
+    /// freestyle, standard, renju, caro or exact-caro; or its code, 0, 1, 4, 8 or 9
+    #[arg(long, default_value_t = Rule::Freestyle)]
+    pub rule: Rule,
+    /// The board's side, from 5 to 22; or WIDTHxHEIGHT
+    #[arg(long, default_value = "15")]
+    pub size: Size,
+}
+
+/// Runs the tool that the process's arguments name.
+pub fn tools_main() -> ExitCode {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match run(Tool::parse()) {
+        Ok(code) => code,
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(tool: Tool) -> Result<ExitCode> {
+    match tool {
+        Tool::Match(arguments) => return arguments.run(),
+        Tool::Report { folders } => write!(io::stdout(), "{}", report::of_folders(&folders)?)?,
+        Tool::Openings(arguments) => arguments.run()?,
+        Tool::Brain => super::brain::serve_with_defaults()?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A line on stderr. Unlike `eprintln!` it does not panic if nobody is reading.
+pub fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,121 @@
+//! Engines that misbehave.
+
+use crate::stage::{Stage, assert_has, wait_until};
+
+crate::tests![
+    a_crash_loses,
+    a_quiet_exit_loses,
+    a_hang_loses,
+    endless_chatter_is_a_hang,
+    an_overrun_game_clock_loses,
+    the_tolerance_forgives_a_late_move,
+    too_much_memory_loses,
+    a_point_off_the_board_loses,
+    an_occupied_point_loses,
+    a_refused_start_loses,
+    noise_and_ignoring_end_cost_nothing,
+    an_engine_for_one_game_only_is_started_again,
+    no_engine_outlives_a_killed_runner,
+    #[cfg(unix)]
+    ctrl_c_reports_and_leaves_no_engine,
+];
+
+/// The mock loses both games for `reason`, and plays each in a new process.
+fn forfeits(stage: &Stage, mock: &str, reason: &str, detail: &str) {
+    let report = stage
+        .run(&format!("match @rows @{mock} --games 2 --tolerance 0.1 --openings book.txt --out m"));
+    let games = stage.games("m");
+    assert_eq!(games.len(), 2);
+    for (game, winner) in games.iter().zip(["black", "white"]) {
+        assert_eq!([&game["winner"], &game["reason"]], [winner, reason]);
+        assert_has(game["detail"].as_str().unwrap(), detail);
+    }
+    let habit = mock.split(',').next().unwrap();
+    assert_has(&report, &format!("Forfeits by {habit}: 2 ({})", reason.replace('_', " ")));
+    assert_eq!(stage.read(&format!("heard-{habit}")).matches("START").count(), 2);
+    stage.assert_no_engine_lives();
+}
+
+fn a_crash_loses(stage: &Stage) {
+    forfeits(stage, "crash", "crash", "");
+    let details = stage.read("m/games.jsonl");
+    assert_has(&details, r#": 3, after \"out of cheese\""#);
+}
+
+fn a_quiet_exit_loses(stage: &Stage) {
+    forfeits(stage, "quit", "crash", "");
+}
+
+fn a_hang_loses(stage: &Stage) {
+    forfeits(stage, "hang,tc=0/0.1", "time", "no move within 200 ms");
+}
+
+fn endless_chatter_is_a_hang(stage: &Stage) {
+    forfeits(stage, "babble,tc=0/0.1", "time", "no move within 200 ms");
+}
+
+fn an_overrun_game_clock_loses(stage: &Stage) {
+    forfeits(stage, "slow,tc=0.3/100", "time", "no move within");
+}
+
+fn the_tolerance_forgives_a_late_move(stage: &Stage) {
+    let report =
+        stage.run("match @rows @slow,tc=0/0.01 --games 2 --tolerance 100 --openings book.txt");
+    assert_has(&report, "No forfeits");
+}
+
+fn too_much_memory_loses(stage: &Stage) {
+    forfeits(stage, "greedy,memory=70", "memory", "MB used of 70");
+}
+
+fn a_point_off_the_board_loses(stage: &Stage) {
+    forfeits(stage, "outside", "illegal_move", "99,-1 is off the board");
+}
+
+fn an_occupied_point_loses(stage: &Stage) {
+    forfeits(stage, "repeat", "illegal_move", "a1 is already occupied");
+}
+
+fn a_refused_start_loses(stage: &Stage) {
+    forfeits(stage, "refuse", "no_start", "ERROR unsupported size");
+}
+
+fn noise_and_ignoring_end_cost_nothing(stage: &Stage) {
+    let report = stage.run("match @rows @noisy --games 4 --openings book.txt");
+    assert_has(&report, "rows against noisy: 4-0-0");
+    assert_has(&report, "No forfeits");
+    assert_has(&stage.read("heard-noisy"), "END");
+    stage.assert_no_engine_lives();
+}
+
+fn an_engine_for_one_game_only_is_started_again(stage: &Stage) {
+    assert_has(&stage.run("match @rows @one-game --games 4 --openings book.txt"), "No forfeits");
+}
+
+/// A match in which an engine, which has a child process, is thinking and will never stop.
+fn start_stuck_match(stage: &Stage) -> std::process::Child {
+    let runner = stage.start("match @parent @rows --openings book.txt --out m");
+    wait_until("the engine thinks", || stage.read("heard-parent").contains("DONE"));
+    wait_until("its child has started", || stage.count_lines("pids") >= 3);
+    runner
+}
+
+fn no_engine_outlives_a_killed_runner(stage: &Stage) {
+    let mut runner = start_stuck_match(stage);
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    stage.assert_no_engine_lives();
+}
+
+#[cfg(unix)]
+fn ctrl_c_reports_and_leaves_no_engine(stage: &Stage) {
+    let runner = start_stuck_match(stage);
+    // A shell may have started the tests with SIGINT ignored; SIGTERM takes the same path.
+    let signal = format!("kill -s INT {0}; kill -s TERM {0} 2>/dev/null", runner.id());
+    std::process::Command::new("sh").args(["-c", &signal]).status().unwrap();
+    let output = runner.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_has(&String::from_utf8_lossy(&output.stdout), "0 of 20 games");
+    assert_eq!(stage.read("m/games.jsonl"), "");
+    stage.assert_no_engine_lives();
+}

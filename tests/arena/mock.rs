@@ -1,0 +1,133 @@
+//! A brain that plays by rote, and misbehaves on request: `PROGRAM mock [HABIT]`.
+//!
+//! It appends its process id to `pids` and all that it hears to `heard-HABIT`, in the folder that
+//! `MOCK_NOTES` names, if any.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufRead, Write};
+use std::path::Path;
+use std::process::{self, Command};
+use std::time::Duration;
+use std::{env, thread};
+
+/// Becomes the mock, never to return, if the process was started as one.
+pub fn take_over_if_asked() {
+    let mut arguments = env::args().skip(1);
+    if arguments.next().is_some_and(|word| word == "mock") {
+        let habit = arguments.next().unwrap_or("rows".into());
+        // A closed pipe is how a mock's life usually ends.
+        let _ = Mock { habit, size: [0, 0], stones: HashSet::new() }.run();
+        process::exit(0);
+    }
+}
+
+struct Mock {
+    habit: String,
+    size: [i32; 2],
+    stones: HashSet<[i32; 2]>,
+}
+
+impl Mock {
+    fn run(&mut self) -> io::Result<()> {
+        note("pids", &process::id().to_string());
+        match self.habit.as_str() {
+            "sleep" => hang(),
+            "parent" => drop(Command::new(env::current_exe()?).args(["mock", "sleep"]).spawn()?),
+            "noisy" => self.say("Mock 1,0 (c) nobody")?,
+            _ => {}
+        }
+        for line in io::stdin().lock().lines() {
+            let line = line?;
+            note(&format!("heard-{}", self.habit), &line);
+            let numbers: Vec<i32> = line.split([' ', ',']).flat_map(str::parse).collect();
+            match (line.split(' ').next().unwrap_or_default(), &numbers[..]) {
+                ("START", &[side]) => self.start([side, side])?,
+                ("RECTSTART", &[width, height]) => self.start([width, height])?,
+                ("BEGIN" | "DONE", _) => self.play()?,
+                ("TURN", &[x, y]) => {
+                    self.stones.insert([x, y]);
+                    self.play()?;
+                }
+                ("END", _) if self.habit == "noisy" => hang(),
+                ("END", _) => break,
+                (_, &[x, y, _]) => _ = self.stones.insert([x, y]),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, size: [i32; 2]) -> io::Result<()> {
+        let is_first = std::mem::replace(&mut self.size, size) == [0, 0];
+        self.stones.clear();
+        match self.habit.as_str() {
+            "refuse" => self.say("ERROR unsupported size"),
+            "one-game" if !is_first => process::exit(0),
+            _ => self.say("OK"),
+        }
+    }
+
+    fn play(&mut self) -> io::Result<()> {
+        match self.habit.as_str() {
+            "crash" => {
+                eprintln!("out of cheese");
+                process::exit(3);
+            }
+            "quit" => process::exit(0),
+            "hang" | "parent" => hang(),
+            "babble" => loop {
+                self.say("DEBUG still thinking")?;
+            },
+            "slow" => thread::sleep(Duration::from_millis(150)),
+            "steady" => thread::sleep(Duration::from_millis(3)),
+            "greedy" => drop(std::hint::black_box(vec![1u8; 80 << 20]).leak()),
+            "outside" => return self.say("99,-1"),
+            "repeat" => return self.say("0,0"),
+            "noisy" => {
+                (0..2000).try_for_each(|n| self.say(&format!("DEBUG {n},{n}")))?;
+                self.say(&"x".repeat(1 << 20))?;
+                io::stderr().write_all(&[0xff; 1 << 18])?;
+            }
+            _ => {}
+        }
+        let [x, y] = self.choose();
+        self.stones.insert([x, y]);
+        self.say(&format!("MESSAGE depth 1 ev {}", self.stones.len()))?;
+        self.say(&format!("{x},{y}"))
+    }
+
+    /// `rows` fills the board from the last point back, and so makes a five at once against any
+    /// other habit. Those scatter their stones from the first point on.
+    fn choose(&self) -> [i32; 2] {
+        let [width, height] = self.size;
+        let area = width * height;
+        let place = |n: i32| {
+            if self.habit == "rows" {
+                area - 1 - n
+            } else {
+                2 * n % area + 2 * n / area * (1 - area % 2)
+            }
+        };
+        let mut points = (0..area).map(place).map(|place| [place % width, place / width]);
+        points.find(|point| !self.stones.contains(point)).expect("the board is not full")
+    }
+
+    fn say(&self, line: &str) -> io::Result<()> {
+        let end = if self.habit == "noisy" { "\r\n" } else { "\n" };
+        io::stdout().write_all(format!("{line}{end}").as_bytes())
+    }
+}
+
+fn hang() -> ! {
+    loop {
+        thread::park();
+    }
+}
+
+fn note(name: &str, line: &str) {
+    if let Some(folder) = env::var_os("MOCK_NOTES") {
+        let file = File::options().create(true).append(true).open(Path::new(&folder).join(name));
+        file.and_then(|mut file| file.write_all(format!("{line}\n").as_bytes())).unwrap();
+    }
+}

@@ -1,0 +1,135 @@
+//! Matches that are stopped, resumed, split and merged.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::stage::{Stage, assert_has, wait_until};
+
+crate::tests![
+    kills_lose_and_repeat_no_game,
+    a_torn_last_line_loses_only_its_game,
+    a_damaged_or_newer_record_is_refused_untouched,
+    another_match_is_refused,
+    a_folder_in_use_is_refused,
+    shards_merge_into_the_whole_match,
+    a_format_1_folder_opens,
+];
+
+/// The games without their times, which differ from run to run.
+fn timeless(mut games: Vec<Value>) -> Vec<Value> {
+    games.iter_mut().for_each(|game| game["times_ms"] = Value::Null);
+    games
+}
+
+fn kills_lose_and_repeat_no_game(stage: &Stage) {
+    let command = "match @rows @steady --games 300 --concurrency 2 --openings book.txt --out";
+    let mut saved = String::new();
+    for goal in [1, 20, 21, 50] {
+        let mut runner = stage.start(&format!("{command} killed"));
+        wait_until("more games are saved", || stage.count_lines("killed/games.jsonl") >= goal);
+        runner.kill().unwrap();
+        runner.wait().unwrap();
+        let now = stage.read("killed/games.jsonl");
+        assert!(now.starts_with(&saved));
+        saved = now[..=now.rfind('\n').unwrap()].into();
+    }
+    let left = 300 - saved.lines().count();
+    assert!(left > 0, "the match ended before the last kill");
+    stage.assert_no_engine_lives();
+    stage.write("heard-steady", "");
+
+    let report = stage.run(&format!("{command} killed"));
+    assert_eq!(stage.read("heard-steady").matches("START").count(), left);
+    assert!(stage.read("killed/games.jsonl").starts_with(&saved));
+    assert_eq!(report, stage.run(&format!("{command} whole")));
+    assert_eq!(timeless(stage.games("killed")), timeless(stage.games("whole")));
+    assert_eq!(stage.count_lines("killed/games.sgf"), 300);
+    assert_eq!(stage.read("killed/results.pgn").matches("[Result").count(), 300);
+    assert_eq!(fs::read_dir(stage.path("killed/psq")).unwrap().count(), 300);
+}
+
+const SHORT: &str = "match @rows @scatter --games 4 --openings book.txt --out m";
+
+fn a_torn_last_line_loses_only_its_game(stage: &Stage) {
+    stage.run(SHORT);
+    let (text, games) = (stage.read("m/games.jsonl"), timeless(stage.games("m")));
+    for (cut, kept) in [(1, "4 of 4"), (30, "3 of 4")] {
+        stage.write("m/games.jsonl", &text[..text.len() - cut]);
+        assert_has(&stage.run("report m"), kept);
+        stage.run(SHORT);
+        assert_eq!(timeless(stage.games("m")), games);
+    }
+}
+
+fn a_damaged_or_newer_record_is_refused_untouched(stage: &Stage) {
+    stage.run(SHORT);
+    let (text, sgf) = (stage.read("m/games.jsonl"), stage.read("m/games.sgf"));
+    let damages = [
+        ("\"game\":2", "\"game\":", "games.jsonl, line 2"),
+        ("\"game\":2", "\"game\":9", "not in the match's schedule"),
+        ("\"format\":1", "\"format\":2", "its format is 2, and this Kaya reads format 1"),
+    ];
+    for (good, bad, cause) in damages {
+        let damaged = text.replace(good, bad);
+        stage.write("m/games.jsonl", &damaged);
+        stage.refuses(SHORT, cause);
+        stage.refuses("report m", cause);
+        assert_eq!(
+            [stage.read("m/games.jsonl"), stage.read("m/games.sgf")],
+            [damaged, sgf.clone()]
+        );
+    }
+}
+
+fn another_match_is_refused(stage: &Stage) {
+    stage.run(SHORT);
+    stage
+        .refuses(&format!("{SHORT} --rule renju"), r#"rule is "freestyle" there and "renju" here"#);
+    stage.refuses(
+        &SHORT.replace("@rows", "@rows,nodes=5"),
+        "engines[0].nodes is null there and 5 here",
+    );
+    stage.write("book.txt", "h8i9\na1\n");
+    stage.refuses(SHORT, "openings[1]");
+    fs::remove_file(stage.path("m/match.json")).unwrap();
+    stage.refuses(SHORT, "games.jsonl would be overwritten");
+    assert_eq!(stage.games("m").len(), 4);
+}
+
+fn a_folder_in_use_is_refused(stage: &Stage) {
+    let command = "match @hang @rows --openings book.txt --out m";
+    let mut runner = stage.start(command);
+    wait_until("a game has begun", || stage.read("heard-hang").contains("DONE"));
+    stage.refuses(command, "another kaya match is running in it");
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+}
+
+fn shards_merge_into_the_whole_match(stage: &Stage) {
+    let command = "match @rows @scatter @crash --games 6 --openings book.txt";
+    let whole = stage.run(&format!("{command} --out whole"));
+    for part in 1..=4 {
+        stage.run(&format!("{command} --shard {part}/4 --out {part}"));
+    }
+    assert_has(&stage.run("report 1"), "6 of 18 games");
+    assert_eq!(stage.run("report 4 2 3 1"), whole);
+    assert_eq!(stage.run("report 1 whole 1"), whole, "a game counts once");
+
+    stage.run("match @rows @scatter --games 2 --openings book.txt --out more");
+    assert_has(&stage.run("report whole more"), "rows against scatter: 8-0-0");
+    stage.run("match @rows @scatter --games 2 --rule caro --openings book.txt --out caro");
+    stage.refuses("report whole caro", "holds games of caro 15x15");
+    stage.refuses("report whole nowhere", "nowhere holds no match");
+}
+
+/// The files in `format-1` are as that format's first writer left them, and must never change.
+fn a_format_1_folder_opens(stage: &Stage) {
+    fs::create_dir(stage.path("m")).unwrap();
+    stage.write("m/match.json", include_str!("format-1/match.json"));
+    stage.write("m/games.jsonl", include_str!("format-1/games.jsonl"));
+    assert_has(&stage.run("report m"), "renju 15x15: 2 of 4 games");
+    let resumed = stage.run("match --rule renju --games 4 --nodes 500 --openings book.txt --out m");
+    assert_has(&resumed, "4 of 4 games");
+    assert!(stage.read("m/games.jsonl").starts_with(include_str!("format-1/games.jsonl")));
+}

@@ -1,0 +1,107 @@
+//! A folder in which one test runs `kaya`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use serde_json::Value;
+
+/// Only a hang takes this long, even on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Stage(PathBuf);
+
+impl Stage {
+    /// An empty folder, but for `book.txt` with two openings.
+    pub fn new(name: &str) -> Self {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("arena").join(name);
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir_all(&path).unwrap();
+        fs::write(path.join("book.txt"), "h8i9\nh8i9i7\n").unwrap();
+        Self(path)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// Starts `kaya` with the words of `line`. A word `@HABIT,SETTING,...` is an `--engine` for
+    /// the mock with that habit, under the habit's name.
+    pub fn start(&self, line: &str) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
+        for word in line.split(' ') {
+            match word.strip_prefix('@') {
+                Some(mock) => command.args(["--engine", &engine(mock)]),
+                None => command.arg(word),
+            };
+        }
+        command.current_dir(&self.0).env("MOCK_NOTES", &self.0);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// The output of a command that succeeds.
+    pub fn run(&self, line: &str) -> String {
+        let Output { status, stdout, stderr } = self.start(line).wait_with_output().unwrap();
+        assert!(status.success(), "{line}: {}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    /// Checks that a command fails, and names `cause`.
+    pub fn refuses(&self, line: &str, cause: &str) {
+        let Output { status, stderr, .. } = self.start(line).wait_with_output().unwrap();
+        assert!(matches!(status.code(), Some(1 | 2)), "{line}: {status}");
+        assert_has(&String::from_utf8_lossy(&stderr), cause);
+    }
+
+    /// The games saved in `folder`, by number.
+    pub fn games(&self, folder: &str) -> Vec<Value> {
+        let lines = self.read(&format!("{folder}/games.jsonl"));
+        let mut games: Vec<Value> =
+            lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        games.sort_by_key(|game| game["game"].as_u64());
+        games
+    }
+
+    pub fn count_lines(&self, name: &str) -> usize {
+        self.read(name).matches('\n').count()
+    }
+
+    /// Waits until every mock started here has ended. Only Linux is asked.
+    pub fn assert_no_engine_lives(&self) {
+        let lives = |pid: &str| {
+            let stat = fs::read_to_string(format!("/proc/{pid}/stat"));
+            stat.is_ok_and(|stat| !stat.contains(") Z "))
+        };
+        assert!(self.count_lines("pids") > 0);
+        wait_until("the engines have ended", || !self.read("pids").lines().any(lives));
+    }
+}
+
+/// Unless a test says otherwise, a mock has all the time that a busy machine may need.
+fn engine(mock: &str) -> String {
+    let (habit, settings) = mock.split_once(',').unwrap_or((mock, ""));
+    let (settings, program) = (settings.replace(',', " "), env::current_exe().unwrap());
+    format!("name={habit} tc=0/100 {settings} '{}' mock {habit}", program.display())
+}
+
+pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
