@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use kaya::internals::{Point, Rule, Score, Size};
+use kaya::internals::{Color, Point, Rule, Score, Size};
 
 const MAGIC: &[u8; 8] = b"KAYAGAME";
 const VERSION: u32 = 1;
@@ -44,6 +44,13 @@ impl Game {
     /// The moves that lead to the position of `turn`.
     pub fn moves_before(&self, turn: usize) -> impl Iterator<Item = Point> {
         self.opening.iter().copied().chain(self.turns[..turn].iter().map(|turn| turn.played))
+    }
+
+    /// `None` for a draw.
+    pub fn winner(&self) -> Option<Color> {
+        let last = self.turns.last().filter(|turn| turn.score.is_proven())?;
+        let mover = Color::after(self.opening.len() + self.turns.len() - 1);
+        Some(if last.score.is_win() { mover } else { !mover })
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -171,5 +178,56 @@ impl Writer {
 
     pub fn add(&mut self, game: &Game) -> Result<()> {
         self.0.write_all(&game.encode()).context("cannot save a game")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game(index: u64) -> Game {
+        let turn =
+            Turn { played: Point::new(19, 4), best: Point::new(0, 0), score: Score::win_in(9) };
+        let (size, opening) = (Size::new(20, 5).unwrap(), vec![Point::new(3, 2)]);
+        Game { index, rule: Rule::ExactCaro, size, opening, turns: vec![turn] }
+    }
+
+    fn file(games: u64) -> Vec<u8> {
+        let header = header(Origin { seed: 1, nodes: 2, weights: 3 });
+        header.into_iter().chain((0..games).flat_map(|index| game(index).encode())).collect()
+    }
+
+    fn read(bytes: &[u8]) -> Result<Vec<Game>, String> {
+        let mut games = Vec::new();
+        scan(bytes, |game| games.push(game)).map(|_| games).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn format_1_has_these_bytes() {
+        let header = b"KAYAGAME\x01\0\0\0\x03\0\0\0\x01\0\0\0\0\0\0\0\x02\0\0\0\0\0\0\0";
+        let body = [7, 0, 0, 0, 0, 0, 0, 0, 9, 20, 5, 1, 3, 2, 19, 4, 0, 0, 0x27, 0x75];
+        let bytes = [&header[..], &[20, 0], &body, &crc32fast::hash(&body).to_le_bytes()].concat();
+        assert_eq!([file(0), game(7).encode()].concat(), bytes);
+        assert_eq!(read(&bytes), Ok(vec![game(7)]));
+        assert_eq!(game(7).winner(), Some(Color::White));
+    }
+
+    #[test]
+    fn a_torn_last_record_loses_only_itself() {
+        for length in file(2).len()..file(3).len() {
+            assert_eq!(read(&file(3)[..length]), Ok(vec![game(0), game(1)]));
+        }
+    }
+
+    #[test]
+    fn other_damage_is_named() {
+        let damaged = |at: usize| {
+            let mut bytes = file(3);
+            bytes[at] ^= 2;
+            read(&bytes).unwrap_err()
+        };
+        assert_eq!(damaged(0), "not a file of Kaya's games");
+        assert_eq!(damaged(8), "written in a format newer than 1");
+        assert_eq!(damaged(60), "the record at byte 58 is damaged, and whole ones follow it");
     }
 }

@@ -1,21 +1,38 @@
-//! Makes Kaya's weights and search parameters, from its own games alone.
+//! Makes Kaya's weights and search parameters, from its own games alone. `docs/training.md` is the
+//! manual.
 
 mod data;
+mod duel;
 mod files;
+mod generation;
+mod leagues;
 mod selfplay;
+mod spsa;
 mod train;
+
+use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Makes Kaya's weights and search parameters, from its own games alone.
 #[derive(Parser)]
 enum Command {
+    Generation(generation::Generation),
     Selfplay(selfplay::SelfPlay),
     Train(train::Train),
+    Duel(duel::Duel),
+    Spsa(spsa::Spsa),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Command::parse() {
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Generation(command) => command.run(),
         Command::Selfplay(command) => command.run(),
         Command::Train(command) => command.run().map(drop),
-    }
+        Command::Duel(command) => command.run(),
+        Command::Spsa(command) => command.run(),
+    };
+    result
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

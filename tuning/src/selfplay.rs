@@ -5,33 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use kaya::internals::generate::{self, Random, Sieve};
-use kaya::internals::{
-    Board, Engine, Limits, Network, Point, Progress, Rule, Shard, Situation, Size,
-};
+use kaya::internals::generate::{self, Sieve};
+use kaya::internals::{Board, Limits, Network, Point, Progress, Shard, Situation};
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
 use crate::data::{self, Game, Origin, Turn, Writer};
-use crate::files;
-
-/// The rules and board sides to play, and how often. Side 0 stands for any size.
-const LEAGUES: [(Rule, i64, u32); 13] = [
-    (Rule::Freestyle, 15, 18),
-    (Rule::Freestyle, 20, 12),
-    (Rule::Freestyle, 11, 2),
-    (Rule::Freestyle, 0, 2),
-    (Rule::Standard, 15, 17),
-    (Rule::Standard, 0, 2),
-    (Rule::Renju, 15, 26),
-    (Rule::Renju, 0, 2),
-    (Rule::Caro, 15, 9),
-    (Rule::Caro, 0, 1),
-    (Rule::ExactCaro, 15, 7),
-    (Rule::ExactCaro, 0, 1),
-    (Rule::ExactCaro, 20, 1),
-];
+use crate::{files, leagues};
 
 /// Lopsided openings teach too, so they need only be playable.
 const PLAYABLE: [Sieve; 1] = [Sieve { nodes: 400, lead: 300 }];
@@ -47,7 +28,7 @@ pub struct SelfPlay {
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     /// Games over all shards
-    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     pub games: u64,
     /// Nodes a move
     #[arg(long, value_name = "N", default_value_t = 2500)]
@@ -64,7 +45,7 @@ pub struct SelfPlay {
 
 impl SelfPlay {
     pub fn run(&self) -> Result<()> {
-        std::fs::create_dir_all(&self.out)?;
+        files::create_folder(&self.out)?;
         let path = self.out.join(format!("{}.{}", self.shard.label(), data::EXTENSION));
         let network = files::network(self.weights.as_deref())?;
         let origin =
@@ -76,49 +57,34 @@ impl SelfPlay {
             Mutex::new(Writer::open(&path, origin, |game| _ = missing.remove(&game.index))?);
         let progress = Progress::new("games", total - missing.len() as u64, total);
         missing.into_iter().par_bridge().try_for_each(|index| {
-            let game = self.play(index, &network);
+            let game = play(self.seed, index, self.nodes, &network);
             progress.advance(String::new);
             writer.lock().unwrap_or_else(PoisonError::into_inner).add(&game)
         })
     }
-
-    fn play(&self, index: u64, network: &Arc<Network>) -> Game {
-        let mut random = generate::random_for(self.seed, index);
-        let mut engine = generate::small_engine(network);
-        let (rule, size, opening) = start(&PLAYABLE, &mut engine, &mut random);
-        let mut board = Board::from_moves(rule, size, &opening);
-        let limits = Limits { nodes: Some(self.nodes), ..Limits::none() };
-        let mut turns = Vec::new();
-        while let Some(report) = engine.search(&board, &limits, |_| {}) {
-            let (best, score, situation) = (report.best(), report.score, Situation::of(&board));
-            let explores = situation == Situation::Free
-                && !score.is_proven()
-                && random.random_ratio(1, EXPLORE_ONE_IN);
-            let near = |&point: &Point| point.distance(best) <= 2 && board.is_legal(point);
-            let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();
-            let played = stray.unwrap_or(best);
-            turns.push(Turn { played, best, score });
-            if matches!(situation, Situation::Decided(_)) || turns.len() == MAX_TURNS {
-                break;
-            }
-            board.play(played);
-        }
-        Game { index, rule, size, opening, turns }
-    }
 }
 
-/// A league, and an opening for it that passes `sieves`.
-pub fn start(
-    sieves: &[Sieve],
-    engine: &mut Engine,
-    random: &mut Random,
-) -> (Rule, Size, Vec<Point>) {
-    let &(rule, side, _) =
-        LEAGUES.choose_weighted(random, |league| league.2).expect("weights are set");
-    let mut side = || if side == 0 { random.random_range(7..=22) } else { side };
-    let size = Size::new(side(), side()).expect("the sides are in range");
-    // Untrained weights may find nothing even, and then any opening will do.
-    let mut tries = std::iter::repeat_n(sieves, 200).chain(std::iter::repeat(&[][..]));
-    let opening = tries.find_map(|sieves| generate::attempt(rule, size, sieves, engine, random));
-    (rule, size, opening.unwrap_or_default())
+/// The game with `index` of the run with `seed`.
+pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
+    let mut random = generate::random_for(seed, index);
+    let mut engine = generate::small_engine(network);
+    let (rule, size, opening) = leagues::start(&PLAYABLE, &mut engine, &mut random);
+    let mut board = Board::from_moves(rule, size, &opening);
+    let limits = Limits { nodes: Some(nodes), ..Limits::none() };
+    let mut turns = Vec::new();
+    while let Some(report) = engine.search(&board, &limits, |_| {}) {
+        let (best, score, situation) = (report.best(), report.score, Situation::of(&board));
+        let explores = situation == Situation::Free
+            && !score.is_proven()
+            && random.random_ratio(1, EXPLORE_ONE_IN);
+        let near = |&point: &Point| point.distance(best) <= 2 && board.is_legal(point);
+        let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();
+        let played = stray.unwrap_or(best);
+        turns.push(Turn { played, best, score });
+        if matches!(situation, Situation::Decided(_)) || turns.len() == MAX_TURNS {
+            break;
+        }
+        board.play(played);
+    }
+    Game { index, rule, size, opening, turns }
 }

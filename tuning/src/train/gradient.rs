@@ -60,9 +60,9 @@ impl std::ops::Add for Loss {
 
 /// One thread's scratch space, and the gradient that it finds.
 pub struct Pass {
-    /// Whether lines are rounded as in play, with the gradient passed straight through. The
-    /// weights then learn to live with the rounding.
-    pub rounds: bool,
+    /// Whether lines are rounded as in play, so that the weights learn to live with it. The
+    /// gradient then passes straight through the rounding, and is no longer exact.
+    rounds: bool,
     pub gradient: Box<Model>,
     /// For each variant and letter, 1 + its place in `generated`, or 0 if not met in this batch.
     slots: Vec<[u32; 1 << 14]>,
@@ -104,16 +104,24 @@ impl Pass {
         }
     }
 
+    /// The network as pure mathematics, for checks.
+    pub fn exact() -> Self {
+        Self { rounds: false, ..Self::new() }
+    }
+
     /// The loss on `batch`. If `learns`, the gradient of its total is left in `self.gradient`.
     pub fn run(&mut self, model: &Model, data: &Dataset, batch: &[Sample], learns: bool) -> Loss {
         run(self, model, data, batch, learns)
     }
 
-    /// The value's logit for one position.
-    pub fn value(&mut self, model: &Model, data: &Dataset, sample: Sample) -> f32 {
+    /// The value's logit for each position.
+    pub fn values(&mut self, model: &Model, data: &Dataset, batch: &[Sample]) -> Vec<f32> {
         self.reset();
-        let (variant, _) = self.read(model, data, sample);
-        self.forward(model, variant).value
+        let value = |&sample| {
+            let (variant, _) = self.read(model, data, sample);
+            self.forward(model, variant).value
+        };
+        batch.iter().map(value).collect()
     }
 
     fn reset(&mut self) {
@@ -236,9 +244,7 @@ impl Pass {
             for n in 0..CHANNELS {
                 error[n] *= feature[n];
             }
-            for n in 0..POLICY {
-                error[n] += logit * head.query[n];
-            }
+            add_scaled(&mut error.as_chunks_mut().0[0], logit, &head.query);
             let error = gated(error, feature, FEATURE_LIMIT);
             for &line in point {
                 add_scaled(&mut self.line_gradients[line as usize].0, 1.0, &error);
@@ -255,9 +261,9 @@ impl Pass {
         {
             let mut emitted: [f32; 2 * CHANNELS] = bytemuck::cast([straight.0, diagonal.0]);
             for (error, value) in emitted.iter_mut().zip(&letter.emitted) {
-                // A clipped number may still be pulled back into its range.
-                let stuck = (*value > letter.ceiling) & (*error < 0.0)
-                    | (*value < -LINE_LIMIT) & (*error > 0.0);
+                // In training a clipped number may still be pulled back into its range.
+                let stuck = (*value > letter.ceiling) & ((*error < 0.0) | !self.rounds)
+                    | (*value < -LINE_LIMIT) & ((*error > 0.0) | !self.rounds);
                 *error = if stuck { 0.0 } else { *error };
             }
             let blended = back(&model.emit, &mut into.emit, &letter.blended, &emitted, 0);
@@ -272,7 +278,10 @@ impl Pass {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512dq+avx512bw+bmi1+bmi2",
+    "x86_64+avx2+bmi1+bmi2"
+))]
 fn run(pass: &mut Pass, model: &Model, data: &Dataset, batch: &[Sample], learns: bool) -> Loss {
     pass.reset();
     let mut loss = Loss::default();
@@ -299,7 +308,10 @@ fn run(pass: &mut Pass, model: &Model, data: &Dataset, batch: &[Sample], learns:
     loss
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512dq+avx512bw+bmi1+bmi2",
+    "x86_64+avx2+bmi1+bmi2"
+))]
 fn generate(pass: &mut Pass, model: &Model, variant: Variant, letter: usize) {
     let generated = model.generate(variant, letter);
     for mut line in generated.emitted.as_chunks::<CHANNELS>().0.iter().copied() {

@@ -1,10 +1,13 @@
 //! Fits the network to self-play games, on the CPU.
 
 mod checkpoint;
+mod checks;
 mod gradient;
 mod optimiser;
 mod plot;
 mod samples;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -71,9 +74,14 @@ impl Train {
         eprintln!("Training {recipe}");
         let mut state =
             Checkpoint { recipe, readings: Vec::new(), model, optimiser: Optimiser::new() };
-        std::fs::create_dir_all(&self.out)?;
+        files::create_folder(&self.out)?;
         state.resume(&self.out.join("checkpoint"))?;
         self.fit(&data, &mut state)?;
+
+        let error = checks::quantisation_error(&state.model, &data);
+        eprintln!("In integers the win chance differs by {error:.4} on average");
+        ensure!(error <= checks::QUANTISATION_LIMIT, "that is too much; try a lower --rate");
+        eprint!("{}", checks::calibration(data.held_out_games()));
 
         let path = self.out.join("weights.net");
         files::replace(&path, &state.model.to_bytes())?;

@@ -60,11 +60,14 @@ impl Dataset {
         let samples: Vec<_> =
             games.par_iter().enumerate().map(|(n, game)| samples(n as u32, game)).collect();
         for (game, samples) in games.iter().zip(samples) {
-            let pool =
-                if game.index % HELD_OUT == HELD_OUT - 1 { &mut validation } else { &mut training };
+            let pool = if is_held_out(game) { &mut validation } else { &mut training };
             pool.0[game.rule as usize].extend(samples);
         }
         Self { games, training, validation }
+    }
+
+    pub fn held_out_games(&self) -> impl Iterator<Item = &Game> {
+        self.games.iter().filter(|game| is_held_out(game))
     }
 
     /// The game of `sample`, the moves that lead to it, and the move to learn.
@@ -78,34 +81,32 @@ impl Dataset {
     }
 }
 
+fn is_held_out(game: &Game) -> bool {
+    game.index % HELD_OUT == HELD_OUT - 1
+}
+
 pub fn win_chance(score: Score) -> f32 {
     1.0 / (1.0 + (-score.value() as f32 / SCORE_SCALE).exp())
 }
 
 /// The positions of a game that a search would evaluate.
 fn samples(number: u32, game: &Game) -> Vec<Sample> {
-    let mut targets = vec![0.0; game.turns.len()];
-    let mut next = None;
-    for (target, turn) in targets.iter_mut().zip(&game.turns).rev() {
+    let mut board = Board::from_moves(game.rule, game.size, &game.opening);
+    game.turns.iter().for_each(|turn| board.play(turn.played));
+    let (mut samples, mut next) = (Vec::new(), None);
+    for (number_of_turn, turn) in game.turns.iter().enumerate().rev() {
+        board.undo();
+        let situation = Situation::of(&board);
+        // A four is blocked without thought, so the score of that move says little.
+        let hindsight = if matches!(situation, Situation::FacingFour(_)) { 1.0 } else { HINDSIGHT };
         let own = win_chance(turn.score);
         let later = next.filter(|_| turn.played == turn.best && !turn.score.is_proven());
-        *target = later.map_or(own, |later: f32| own + HINDSIGHT * (1.0 - later - own));
-        next = Some(*target);
-    }
-    let mut board = Board::from_moves(game.rule, game.size, &game.opening);
-    let mut samples = Vec::new();
-    for ((turn, record), target) in (0..).zip(&game.turns).zip(targets) {
-        if matches!(Situation::of(&board), Situation::Free | Situation::FacingThree)
-            && !wins_in_five(&board)
-        {
-            samples.push(Sample {
-                game: number,
-                turn,
-                has_policy: !record.score.is_loss(),
-                target,
-            });
+        let target = later.map_or(own, |later: f32| own + hindsight * (1.0 - later - own));
+        next = Some(target);
+        if matches!(situation, Situation::Free | Situation::FacingThree) && !wins_in_five(&board) {
+            let has_policy = !turn.score.is_loss();
+            samples.push(Sample { game: number, turn: number_of_turn as u16, has_policy, target });
         }
-        board.play(record.played);
     }
     samples
 }

@@ -1,0 +1,101 @@
+//! Node-limited games between two versions of the engine, inside one process.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use kaya::internals::generate::{self, Random, Sieve};
+use kaya::internals::{Board, Engine, Limits, Network, Params, Pentanomial, Progress};
+use rayon::prelude::*;
+
+use crate::{files, leagues};
+
+/// An opening that one side always wins tells nothing.
+const NEARLY_EVEN: [Sieve; 2] = [Sieve { nodes: 300, lead: 300 }, Sieve { nodes: 2500, lead: 250 }];
+/// A game that lasts longer is a draw.
+const MAX_TURNS: usize = 100;
+/// Keeps a duel's openings apart from those of self-play and tuning with the same seed.
+const DUEL_STREAM: u64 = 1 << 62;
+
+/// Plays two sets of weights against each other, over all rules and sizes
+#[derive(clap::Args)]
+pub struct Duel {
+    challenger: PathBuf,
+    /// [default: the built-in weights]
+    defender: Option<PathBuf>,
+    /// Openings, each played with both colours
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    pairs: u32,
+    /// Nodes a move
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    nodes: u64,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+impl Duel {
+    pub fn run(&self) -> Result<()> {
+        let [challenger, defender] =
+            [Some(self.challenger.as_path()), self.defender.as_deref()].map(files::network);
+        let sides = [Side::new(challenger?), Side::new(defender?)];
+        println!("{}", summary(&play(&sides, self.pairs, self.nodes, self.seed)));
+        Ok(())
+    }
+}
+
+pub struct Side {
+    pub network: Arc<Network>,
+    pub params: Params,
+}
+
+impl Side {
+    pub fn new(network: Arc<Network>) -> Self {
+        Self { network, params: Params::default() }
+    }
+
+    fn engine(&self) -> Engine {
+        let mut engine = generate::small_engine(&self.network);
+        engine.params = self.params.clone();
+        engine
+    }
+}
+
+/// The first side's results, on all cores.
+pub fn play(sides: &[Side; 2], pairs: u32, nodes: u64, seed: u64) -> Pentanomial {
+    let progress = Progress::new("pairs", 0, pairs.into());
+    let one = |index| {
+        play_pair(sides, nodes, &mut generate::random_for(seed, DUEL_STREAM + u64::from(index)))
+    };
+    let results: Vec<_> =
+        (0..pairs).into_par_iter().map(one).inspect(|_| progress.advance(String::new)).collect();
+    let mut counts = Pentanomial::default();
+    results.into_iter().for_each(|half_points| counts.0[half_points] += 1);
+    counts
+}
+
+pub fn summary(results: &Pentanomial) -> String {
+    let elo = results.elo().map_or("unknown".into(), |elo| elo.to_string());
+    format!("{} games, Elo {elo}, pairs {:?}", 2 * results.pairs(), results.0)
+}
+
+/// The first side's half-points, from 0 to 4, on one opening played with both colours.
+pub fn play_pair(sides: &[Side; 2], nodes: u64, random: &mut Random) -> usize {
+    let (rule, size, opening) = leagues::start(&NEARLY_EVEN, &mut sides[1].engine(), random);
+    let board = Board::from_moves(rule, size, &opening);
+    let [first, second] = sides;
+    play_game([first, second], board.clone(), nodes) + 2 - play_game([second, first], board, nodes)
+}
+
+/// The half-points of the side that moves first. A proven score ends the game.
+fn play_game(sides: [&Side; 2], mut board: Board, nodes: u64) -> usize {
+    let mut engines = sides.map(Side::engine);
+    let limits = Limits { nodes: Some(nodes), ..Limits::none() };
+    for turn in 0..MAX_TURNS.min(board.moves_left()) {
+        let Some(report) = engines[turn % 2].search(&board, &limits, |_| {}) else { break };
+        if report.score.is_proven() {
+            return 2 * usize::from(report.score.is_win() == (turn % 2 == 0));
+        }
+        board.play(report.best());
+    }
+    1
+}

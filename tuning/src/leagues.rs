@@ -1,0 +1,39 @@
+//! The mix of rules, boards and openings on which Kaya trains and is tested.
+
+use kaya::internals::generate::{self, Random, Sieve};
+use kaya::internals::{Engine, Point, Rule, Size};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+/// The rules and board sides to play, and how often. Side 0 stands for any size.
+const LEAGUES: [(Rule, i64, u32); 13] = [
+    (Rule::Freestyle, 15, 18),
+    (Rule::Freestyle, 20, 12),
+    (Rule::Freestyle, 11, 2),
+    (Rule::Freestyle, 0, 2),
+    (Rule::Standard, 15, 17),
+    (Rule::Standard, 0, 2),
+    (Rule::Renju, 15, 26),
+    (Rule::Renju, 0, 2),
+    (Rule::Caro, 15, 9),
+    (Rule::Caro, 0, 1),
+    (Rule::ExactCaro, 15, 7),
+    (Rule::ExactCaro, 0, 1),
+    (Rule::ExactCaro, 20, 1),
+];
+
+/// A league, and an opening for it that passes `sieves`.
+pub fn start(
+    sieves: &[Sieve],
+    engine: &mut Engine,
+    random: &mut Random,
+) -> (Rule, Size, Vec<Point>) {
+    let &(rule, side, _) =
+        LEAGUES.choose_weighted(random, |league| league.2).expect("weights are set");
+    let mut side = || if side == 0 { random.random_range(7..=22) } else { side };
+    let size = Size::new(side(), side()).expect("the sides are in range");
+    // Untrained weights may find nothing even, and then any opening will do.
+    let mut tries = std::iter::repeat_n(sieves, 200).chain(std::iter::repeat(&[][..]));
+    let opening = tries.find_map(|sieves| generate::attempt(rule, size, sieves, engine, random));
+    (rule, size, opening.unwrap_or_default())
+}

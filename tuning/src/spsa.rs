@@ -1,0 +1,161 @@
+//! Tunes the search's parameters by games, with simultaneous perturbation.
+//!
+//! Each pair of games sets every parameter a step up for one side and a step down for the other,
+//! at random, and moves them all a little toward the winner's.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use anyhow::{Context, Result, ensure};
+use kaya::internals::generate::random_for;
+use kaya::internals::{Network, Params, Progress};
+use rand::RngExt;
+use rayon::prelude::*;
+
+use crate::duel::{self, Side};
+use crate::files;
+
+const MAGIC: &str = "kaya-spsa 1";
+/// The pairs played from the same values. It is fixed, so that the cores do not change the result.
+const BATCH: u32 = 32;
+
+/// Tunes the search's parameters by games, and tests the result against the present ones
+#[derive(clap::Args)]
+pub struct Spsa {
+    /// The file for the values. The same command goes on from there
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Pairs of games
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    pairs: u32,
+    /// Nodes a move
+    #[arg(long, value_name = "N", default_value_t = 8000)]
+    nodes: u64,
+    /// The steps that a pair won twice moves each value at first. It falls to zero over the run
+    #[arg(long, value_name = "X", default_value_t = 0.03)]
+    rate: f64,
+    /// Pairs in the closing test, on other openings
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    test_pairs: u32,
+    /// The weights that play, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+impl Spsa {
+    pub fn run(&self) -> Result<()> {
+        ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
+        let network = files::network(self.weights.as_deref())?;
+        let Self { pairs, nodes, rate, seed, .. } = *self;
+        let weights = network.model().checksum();
+        let mut state = State::new(format!(
+            "weights {weights:08x}, pairs {pairs}, nodes {nodes}, rate {rate}, seed {seed}"
+        ));
+        state
+            .resume(&self.out)
+            .with_context(|| format!("cannot resume from {}", self.out.display()))?;
+
+        let progress = Progress::new("pairs", state.pairs.into(), pairs.into());
+        while state.pairs < pairs {
+            let batch = state.pairs..pairs.min(state.pairs.saturating_add(BATCH));
+            let trials =
+                batch.clone().into_par_iter().map(|index| self.try_pair(index, &state, &network));
+            for moves in trials.inspect(|_| progress.advance(String::new)).collect::<Vec<_>>() {
+                state.shift(&moves);
+            }
+            state.pairs = batch.end;
+            files::replace(&self.out, state.to_text().as_bytes())?;
+        }
+        drop(progress);
+
+        let mut tuned = state.params(std::iter::repeat(0.0));
+        for (knob, present) in tuned.knobs().iter().zip(Params::default().knobs()) {
+            println!("{} = {} (now {})", knob.name, knob.value, present.value);
+        }
+        let sides = [Side { network: Arc::clone(&network), params: tuned }, Side::new(network)];
+        println!(
+            "Against the present values: {}",
+            duel::summary(&duel::play(&sides, self.test_pairs, nodes, seed))
+        );
+        Ok(())
+    }
+
+    /// Plays one pair, and returns the steps by which it moves each value.
+    fn try_pair(&self, index: u32, state: &State, network: &Arc<Network>) -> Vec<f64> {
+        let mut random = random_for(self.seed, index.into());
+        let signs: Vec<_> =
+            state.values.iter().map(|_| if random.random() { 1.0 } else { -1.0 }).collect();
+        let sides = [1.0, -1.0].map(|way| Side {
+            network: Arc::clone(network),
+            params: state.params(signs.iter().map(|sign| way * sign)),
+        });
+        let lead = duel::play_pair(&sides, self.nodes, &mut random) as f64 / 2.0 - 1.0;
+        let rate = self.rate * (1.0 - f64::from(index) / f64::from(self.pairs));
+        signs.iter().map(|sign| sign * lead * rate).collect()
+    }
+}
+
+struct State {
+    /// What decides the run. Another run's file is refused.
+    recipe: String,
+    /// The pairs played.
+    pairs: u32,
+    /// In the order of [`Params::knobs`].
+    values: Vec<f64>,
+}
+
+impl State {
+    fn new(recipe: String) -> Self {
+        let values = Params::default().knobs().iter().map(|knob| f64::from(*knob.value)).collect();
+        Self { recipe, pairs: 0, values }
+    }
+
+    /// The values, each moved by so many of its steps.
+    fn params(&self, steps: impl Iterator<Item = f64>) -> Params {
+        let mut params = Params::default();
+        for ((knob, value), steps) in params.knobs().into_iter().zip(&self.values).zip(steps) {
+            *knob.value = knob.within_range(value + steps * f64::from(knob.step)).round() as i32;
+        }
+        params
+    }
+
+    fn shift(&mut self, steps: &[f64]) {
+        for ((knob, value), steps) in
+            Params::default().knobs().iter().zip(&mut self.values).zip(steps)
+        {
+            *value = knob.within_range(*value + steps * f64::from(knob.step));
+        }
+    }
+
+    fn to_text(&self) -> String {
+        let mut text = format!("{MAGIC}\n{}\nplayed {}\n", self.recipe, self.pairs);
+        for (knob, value) in Params::default().knobs().iter().zip(&self.values) {
+            text += &format!("{} {value}\n", knob.name);
+        }
+        text
+    }
+
+    fn resume(&mut self, path: &Path) -> Result<()> {
+        let text = match fs::read_to_string(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            text => text?,
+        };
+        let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        ensure!(lines.next() == Some(MAGIC), "it is not a {MAGIC} file");
+        let recipe = lines.next().unwrap_or_default();
+        ensure!(recipe == self.recipe, "it is of another run ({recipe}); choose another --out");
+        let mut field = |name: &str| {
+            let number = lines.next().and_then(|line| line.strip_prefix(name)?.trim().parse().ok());
+            number
+                .filter(|n: &f64| n.is_finite())
+                .with_context(|| format!("expected a line `{name} NUMBER`"))
+        };
+        self.pairs = field("played")? as u32;
+        self.values =
+            Params::default().knobs().iter().map(|knob| field(knob.name)).collect::<Result<_>>()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether trained weights mean in play what they meant in training.
+
+use kaya::internals::*;
+
+use super::gradient::Pass;
+use super::samples::{Dataset, win_chance};
+use crate::data::Game;
+
+/// The largest [`quantisation_error`] of weights that are fit to play.
+pub const QUANTISATION_LIMIT: f32 = 0.02;
+
+/// The mean difference in win chance, on held-out positions, between the model in floating point
+/// with nothing rounded and the engine's integers.
+pub fn quantisation_error(model: &Model, data: &Dataset) -> f32 {
+    const POSITIONS_PER_RULE: usize = 1000;
+    let network = Network::new(Box::new(*model));
+    let mut errors = Vec::new();
+    for samples in data.validation.batches(usize::MAX) {
+        let spread = samples.iter().copied().step_by(samples.len().div_ceil(POSITIONS_PER_RULE));
+        let batch: Vec<_> = spread.collect();
+        for (&sample, logit) in batch.iter().zip(Pass::exact().values(model, data, &batch)) {
+            let (game, moves, _) = data.position(sample);
+            let board = Board::from_moves(game.rule, game.size, &moves);
+            let in_play = win_chance(Evaluator::new(&network, &board).evaluate(&board));
+            errors.push((in_play - 1.0 / (1.0 + (-logit).exp())).abs());
+        }
+    }
+    errors.iter().sum::<f32>() / errors.len() as f32
+}
+
+/// A table of the win chances that the games' searches announced, beside the points then scored.
+pub fn calibration<'a>(games: impl Iterator<Item = &'a Game>) -> String {
+    const BINS: usize = 10;
+    let mut bins = [[0.0; 3]; BINS];
+    for game in games {
+        // A random move breaks the link between the scores before it and the result.
+        let turns =
+            game.turns.iter().enumerate().rev().take_while(|(_, turn)| turn.played == turn.best);
+        for (number, turn) in turns.filter(|(_, turn)| !turn.score.is_proven()) {
+            let (side, chance) =
+                (Color::after(game.opening.len() + number), win_chance(turn.score));
+            let points = game.winner().map_or(0.5, |winner| f32::from(winner == side));
+            let bin = &mut bins[((chance * BINS as f32) as usize).min(BINS - 1)];
+            add_scaled(bin, 1.0, &[1.0, chance, points]);
+        }
+    }
+    let row = |[count, chance, points]: [f32; 3]| {
+        format!("{:>9.3} {:>6.3} {count:>9}\n", chance / count, points / count)
+    };
+    let rows = bins.into_iter().filter(|bin| bin[0] > 0.0).map(row);
+    ["announced scored positions\n".into()].into_iter().chain(rows).collect()
+}

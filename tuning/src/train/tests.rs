@@ -1,0 +1,81 @@
+use kaya::internals::generate::random_for;
+use kaya::internals::*;
+use rand::RngExt;
+
+use super::gradient::Pass;
+use super::samples::Dataset;
+use super::{checks, optimiser};
+use crate::data::{Game, Turn};
+use crate::selfplay;
+
+fn dataset() -> Dataset {
+    let network = Network::built_in();
+    // Games 39, 79 and so on are held out.
+    let indices = (0..12).flat_map(|n| [n, 40 * n + 39]);
+    Dataset::new(indices.map(|index| selfplay::play(1, index, 100, &network)).collect())
+}
+
+/// Along a random direction in each layer, the loss must change as the gradient says.
+#[test]
+fn the_gradient_matches_finite_differences() {
+    let (data, mut random) = (dataset(), random_for(1, 0));
+    let model = optimiser::random_model(&mut random);
+    let batch: Vec<_> = (0..6).flat_map(|_| data.training.draw(5, &mut random)).collect();
+    let mut pass = Pass::exact();
+    pass.run(&model, &data, &batch, true);
+    let gradient = pass.gradient.clone();
+
+    type Layer = fn(&mut Model) -> &mut [f32];
+    let layers: [Layer; 7] = [
+        |model| model.embedding.as_flattened_mut(),
+        |model| model.blend.as_flattened_mut(),
+        |model| model.emit.as_flattened_mut(),
+        |model| model.first.as_flattened_mut(),
+        |model| model.second.as_flattened_mut(),
+        |model| model.query.as_flattened_mut(),
+        |model| model.value.as_flattened_mut(),
+    ];
+    for (number, layer) in layers.into_iter().enumerate() {
+        // Signs that follow the gradient keep the terms from cancelling into rounding noise.
+        let slopes = layer(&mut gradient.clone()).to_vec();
+        let step: Vec<f32> =
+            slopes.iter().map(|slope| slope.signum() * random.random_range(-2e-5..1e-4)).collect();
+        let [down, up] = [-1.0, 1.0].map(|sign| {
+            let mut moved = model.clone();
+            layer(&mut moved)
+                .iter_mut()
+                .zip(&step)
+                .for_each(|(weight, step)| *weight += sign * step);
+            pass.run(&moved, &data, &batch, false).total
+        });
+        let predicted: f32 = slopes.iter().zip(&step).map(|(slope, step)| slope * step).sum();
+        let ratio = (up - down) / 2.0 / f64::from(predicted);
+        assert!((ratio - 1.0).abs() < 0.02, "layer {number}: {ratio}");
+    }
+}
+
+#[test]
+fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
+    let (data, mut model) = (dataset(), Box::new(*Network::built_in().model()));
+    assert!(checks::quantisation_error(&model, &data) < checks::QUANTISATION_LIMIT);
+    // Lines this faint are mostly rounded away, while the head still depends on them.
+    model.emit.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 20.0);
+    model.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 20.0);
+    assert!(checks::quantisation_error(&model, &data) > checks::QUANTISATION_LIMIT);
+}
+
+#[test]
+fn targets_look_ahead_but_not_past_a_random_move() {
+    let turn = |x, best_x, score| Turn {
+        played: Point::new(x, x % 3),
+        best: Point::new(best_x, best_x % 3),
+        score,
+    };
+    let turns =
+        vec![turn(0, 9, Score::DRAW), turn(4, 4, Score::DRAW), turn(8, 8, Score::loss_in(8))];
+    let game =
+        Game { index: 0, rule: Rule::Freestyle, size: Size::FIFTEEN, opening: Vec::new(), turns };
+    let data = Dataset::new(vec![game]);
+    let targets = data.training.batches(9)[0].iter().map(|sample| (1000.0 * sample.target).round());
+    assert_eq!(targets.collect::<Vec<_>>(), [0.0, 875.0, 500.0]);
+}
