@@ -17,7 +17,8 @@ const EXAMPLE: &str = "\
 Example session (type the lines on the left; points are x,y, counted from 0):
   START 15        answers OK: an empty 15x15 board
   TURN 7,7        you play the centre; Kaya prints MESSAGE lines, then its move
-  END             exits";
+  END             exits at once, so wait for the move first
+Or from a shell:  printf 'START 15\\nTURN 7,7\\n' | pbrain-kaya";
 
 /// Kaya, a five-in-a-row engine. It speaks the Gomocup (Piskvork) protocol on stdin and stdout.
 #[derive(Parser)]

@@ -167,7 +167,10 @@ fn info(text: &str) -> Option<Command> {
     /// Longer than any key that means something.
     const MAX_KEY: usize = 32;
     let (key, value) = first_word(text);
-    let value = number(value).filter(|_| key.len() <= MAX_KEY)?;
+    // A script that computes its milliseconds may send them as 100.0.
+    let value = number(value)
+        .or_else(|| value.parse().ok().filter(|v: &f64| v.is_finite()).map(|v| v as i64));
+    let value = value.filter(|_| key.len() <= MAX_KEY)?;
     Some(Command::Info(key.to_ascii_lowercase(), value))
 }
 

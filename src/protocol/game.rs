@@ -11,7 +11,7 @@ pub struct Game {
     size: Size,
     /// In playing order, as far as that is known. A pass has no point.
     stones: Vec<(Option<Point>, Owner)>,
-    /// The engine's stones less the opponent's, among those taken back since the last move.
+    /// The engine's stones less the opponent's, among the moves undone since the last one.
     taken_back: i32,
 }
 
@@ -61,10 +61,11 @@ impl Game {
 
     pub fn take_back(&mut self, at: Coordinates) -> Result<(), Fault> {
         let (_, Some(place)) = self.find(at)? else { return Err(Fault::NoStone(at)) };
+        let is_undo = place + 1 == self.stones.len();
         self.taken_back += match self.stones.remove(place).1 {
-            Owner::Engine => 1,
-            Owner::Opponent => -1,
-            Owner::Nobody => 0,
+            Owner::Engine if is_undo => 1,
+            Owner::Opponent if is_undo => -1,
+            _ => 0,
         };
         Ok(())
     }

@@ -62,6 +62,7 @@ impl Settings {
         let time = (value < UNLIMITED_TIME).then(|| Duration::from_millis(amount));
         match key {
             "timeout_turn" => self.turn = (value >= 0).then(|| time.unwrap_or(Duration::MAX)),
+            "timeout_match" if value == 0 => (self.game_time, self.stated_left) = (None, None),
             "timeout_match" => self.game_time = time.filter(|time| !time.is_zero()),
             "time_left" => (self.stated_left, self.used) = (Some(time), Default::default()),
             "time_increment" => self.increment = time.unwrap_or_default(),
@@ -138,6 +139,7 @@ mod tests {
         assert_eq!(limits(&after(&[("max_node", 1000)])), [None, None]);
         assert_eq!(limits(&after(&[("timeout_match", 9000)])), [None, Some(9000)]);
         assert_eq!(limits(&after(&[("timeout_turn", 0), ("time_left", -7)])), [Some(0), Some(0)]);
+        assert_eq!(limits(&after(&[("time_left", 50), ("timeout_match", 0)])), [Some(5000), None]);
     }
 
     #[test]

@@ -40,7 +40,7 @@ impl Clock {
 
         let own_moves = moves_left.div_ceil(2).max(1) as u32;
         let left = self.less_margin(left);
-        let usable = left.saturating_sub(UPKEEP * own_moves);
+        let usable = left.saturating_sub(UPKEEP.saturating_sub(self.increment) * own_moves);
         let target = (usable / own_moves.min(MOVES_TO_PLAN)).saturating_add(self.increment);
         let limit = target.saturating_mul(STRETCH).min(usable / 2).min(turn);
         // A clock that pays for every turn in full is no reason to save.
@@ -119,6 +119,12 @@ mod tests {
             assert!(spent + 2 < left, "{left} ms left with {moves_left} moves to go");
             left -= spent + 2;
         }
+    }
+
+    #[test]
+    fn an_increment_spares_the_upkeep() {
+        let clock = Clock { increment: Duration::from_millis(500), ..clock(None, Some(600)) };
+        assert!(clock.allowance(400).limit > Duration::from_millis(250));
     }
 
     #[test]

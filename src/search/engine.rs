@@ -132,12 +132,12 @@ impl Engine {
     /// Readies the table for a search of at most `time`. It grows only as far as a search can fill
     /// it, since the system must clear every page on first use. A change of size empties it.
     fn prepare_table(&mut self, limits: &Limits, time: Duration) {
-        let nodes = match (limits.nodes, limits.depth) {
-            (Some(nodes), _) => nodes.into(),
-            // The clock must not decide the size, or results would differ from run to run.
-            (None, Some(_)) => u128::from(u64::MAX),
-            (None, None) => time.as_micros() * self.resources.threads as u128,
-        };
+        let by_depth = limits.depth.map(|depth| 1 << (9 + 2 * depth.min(MAX_DEPTH) / 3));
+        let by_time = time.as_micros() * self.resources.threads as u128;
+        // A search that its nodes or depth will end gets the same table whatever the clock says,
+        // and so the same result on every run.
+        let nodes =
+            limits.nodes.map(u128::from).into_iter().chain(by_depth).fold(by_time, u128::min);
         let useful = (nodes * TABLE_BYTES_PER_NODE).next_power_of_two().max(SMALLEST_TABLE);
         let useful = usize::try_from(useful).unwrap_or(usize::MAX);
         let bytes = useful.max(self.table_bytes).min(self.resources.table_bytes);

@@ -20,7 +20,11 @@ pub enum Buckets {
 
 impl Buckets {
     /// As many buckets as fit in `bytes`, or fewer if the system refuses that much.
-    pub fn new(mut bytes: usize) -> Self {
+    pub fn new(bytes: usize) -> Self {
+        /// No machine is asked whether it has this much.
+        const MODEST: usize = 64 << 20;
+        let mut bytes =
+            (bytes > MODEST).then(safe_size).flatten().map_or(bytes, |safe| safe.min(bytes));
         while bytes >= size_of::<Bucket>() {
             match MmapMut::map_anon(bytes) {
                 Ok(pages) => {
@@ -51,6 +55,14 @@ impl Buckets {
         // as long as `self`, and is only ever accessed as atomics, for which any bits are valid.
         unsafe { &*pages.as_mut_ptr().cast::<Bucket>().add(index) }
     }
+}
+
+/// Half of the machine's memory, on Linux. It grants more than it has, and kills whoever uses that.
+fn safe_size() -> Option<usize> {
+    let info =
+        std::fs::read_to_string(cfg!(target_os = "linux").then_some("/proc/meminfo")?).ok()?;
+    let total = info.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
+    total.trim().trim_end_matches(" kB").parse::<usize>().ok()?.checked_mul(1024 / 2)
 }
 
 impl Bucket {
