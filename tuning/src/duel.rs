@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kaya::internals::generate::{self, Random, Sieve};
 use kaya::internals::{Board, Engine, Limits, Network, Params, Pentanomial, Progress};
 use rayon::prelude::*;
@@ -17,12 +17,18 @@ const MAX_TURNS: usize = 100;
 /// Keeps a duel's openings apart from those of self-play and tuning with the same seed.
 const DUEL_STREAM: u64 = 1 << 62;
 
-/// Plays two sets of weights against each other, over all rules and sizes
+/// Plays other weights or search parameters against the present ones, over all rules and sizes
 #[derive(clap::Args)]
 pub struct Duel {
-    challenger: PathBuf,
-    /// [default: the built-in weights]
-    defender: Option<PathBuf>,
+    /// The challenger's weights, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Changes one of the challenger's search parameters
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// The defender's weights, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
     /// Openings, each played with both colours
     #[arg(long, value_name = "N", default_value_t = 300)]
     pairs: u32,
@@ -36,11 +42,26 @@ pub struct Duel {
 impl Duel {
     pub fn run(&self) -> Result<()> {
         let [challenger, defender] =
-            [Some(self.challenger.as_path()), self.defender.as_deref()].map(files::network);
-        let sides = [Side::new(challenger?), Side::new(defender?)];
+            [&self.weights, &self.against].map(|path| files::network(path.as_deref()));
+        let mut sides = [Side::new(challenger?), Side::new(defender?)];
+        for setting in &self.set {
+            set(&mut sides[0].params, setting).with_context(|| format!("--set {setting}"))?;
+        }
         println!("{}", summary(&play(&sides, self.pairs, self.nodes, self.seed)));
         Ok(())
     }
+}
+
+fn set(params: &mut Params, setting: &str) -> Result<()> {
+    let (name, value) = setting.split_once('=').context("expected NAME=VALUE")?;
+    let knob = params
+        .knobs()
+        .into_iter()
+        .find(|knob| knob.name == name)
+        .context("no parameter has that name")?;
+    let value = value.parse().ok().filter(|value| knob.range.contains(value));
+    *knob.value = value.with_context(|| format!("expected a number in {:?}", knob.range))?;
+    Ok(())
 }
 
 pub struct Side {

@@ -73,8 +73,11 @@ fn untrained_weights_lose_a_duel() {
     let folder = Folder::new("ruined");
     folder.run("selfplay --games 40 --nodes 100 --out games").unwrap();
     folder.run("train games --steps 1 --out raw").unwrap();
-    let report = folder.run("duel raw/weights.net --pairs 12 --nodes 200").unwrap();
+    let report = folder.run("duel --weights raw/weights.net --pairs 12 --nodes 200").unwrap();
     assert!(report.starts_with("24 games, Elo -") && report.contains(" to -"), "{report}");
+    assert!(
+        folder.run("duel --set four_cost=99").unwrap_err().contains("expected a number in 2..=32")
+    );
 }
 
 #[test]
