@@ -24,6 +24,7 @@ impl Progress {
         let template = format!("{{bar:12}} {{pos}}/{{len}} {unit}, {{prefix}} left  {{wide_msg}}");
         let style = ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar());
         let bar = ProgressBar::new(total).with_style(style).with_position(done).with_prefix("?");
+        bar.tick();
         let is_plain = bar.is_hidden() || !io::stderr().is_terminal();
         let next_line = is_plain.then(|| Mutex::new(Instant::now() + LINE_INTERVAL));
         Self { bar, unit, done_earlier: done, next_line }

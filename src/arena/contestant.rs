@@ -10,8 +10,10 @@ use super::time_control::{TimeControl, milliseconds};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contestant {
     pub name: String,
-    /// The program and its arguments. None at all stands for Kaya's own brain.
+    /// The program and its arguments.
     pub command: Vec<String>,
+    /// The CRC-32 of the brain's file, if the command names one. A rebuilt brain is another engine.
+    pub checksum: Option<String>,
     pub dir: Option<String>,
     pub time: TimeControl,
     pub nodes: Option<u64>,
@@ -32,6 +34,9 @@ pub struct Defaults {
     pub depth: Option<u64>,
     pub memory_mb: u64,
 }
+
+/// The command that stands for Kaya's own brain.
+pub const BUILT_IN: &str = "kaya";
 
 const KEYS: &str = "name, tc, nodes, depth, memory, dir, delay or info.KEY";
 
@@ -64,21 +69,22 @@ impl Contestant {
             words.next();
         }
         let command: Vec<_> = words.collect();
-        let name = name.unwrap_or_else(|| default_name(&command));
+        let brain = brain(&command)
+            .with_context(|| format!("it has no command; `{BUILT_IN}` is Kaya's own brain"))?;
+        let name = name.unwrap_or_else(|| default_name(brain));
+        let checksum = checksum(brain).filter(|_| command != [BUILT_IN]);
         ensure!(!name.is_empty(), "its name is empty");
         let counted = nodes.is_some() || depth.is_some();
         let time =
             time.unwrap_or(if counted { TimeControl::BACKSTOP } else { TimeControl::DEFAULT });
-        Ok(Self { name, command, dir, time, nodes, depth, memory_mb, delay_ms, info })
+        Ok(Self { name, command, checksum, dir, time, nodes, depth, memory_mb, delay_ms, info })
     }
 
     /// The engines of a match, with distinct names. Kaya's own brain makes up the first two.
     pub fn field(texts: &[String], defaults: Defaults) -> Result<Vec<Self>> {
-        let built_in = std::iter::repeat_n("", 2usize.saturating_sub(texts.len()));
+        let built_in = std::iter::repeat_n(BUILT_IN, 2usize.saturating_sub(texts.len()));
         let mut field: Vec<Self> = Vec::new();
         for text in texts.iter().map(String::as_str).chain(built_in) {
-            // An unset shell variable must not quietly stand for Kaya.
-            ensure!(field.len() >= texts.len() || !text.trim().is_empty(), "an --engine is empty");
             let mut engine =
                 Self::parse(text, defaults).with_context(|| format!("--engine {text:?}"))?;
             let stem = engine.name.clone();
@@ -91,6 +97,12 @@ impl Contestant {
             field.push(engine);
         }
         Ok(field)
+    }
+
+    /// The engine without the folders that it lies in, which may differ from machine to machine.
+    pub fn anywhere(&self) -> Self {
+        let command = self.command.iter().map(|word| file_name(word).into()).collect();
+        Self { command, dir: None, ..self.clone() }
     }
 
     /// The memory limit in bytes; 0 is no limit.
@@ -119,12 +131,29 @@ fn split(text: &str) -> Result<Vec<String>> {
     Ok(words.into_iter().chain(word).collect())
 }
 
-/// The brain's file name, rather than that of `wine` or whatever else runs it.
-fn default_name(command: &[String]) -> String {
-    let files = || command.iter().filter_map(|word| word.rsplit(['/', '\\']).next());
-    let brain = files().find(|file| file.starts_with("pbrain-") || file.ends_with(".exe"));
-    let file = brain.or(files().next()).unwrap_or("kaya");
-    file.trim_start_matches("pbrain-").trim_end_matches(".exe").to_owned()
+const BRAIN_ENDINGS: [&str; 5] = [".exe", ".py", ".jar", ".js", ".sh"];
+
+/// The word that names the brain, rather than `wine` or whatever else runs it.
+fn brain(command: &[String]) -> Option<&String> {
+    let is_brain = |word: &&String| {
+        file_name(word).starts_with("pbrain-")
+            || BRAIN_ENDINGS.iter().any(|end| word.ends_with(end))
+    };
+    command.iter().find(is_brain).or(command.first())
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn default_name(brain: &str) -> String {
+    let file = file_name(brain).trim_start_matches("pbrain-");
+    BRAIN_ENDINGS.iter().find_map(|end| file.strip_suffix(end)).unwrap_or(file).into()
+}
+
+fn checksum(file: &str) -> Option<String> {
+    let bytes = Path::new(file).is_file().then(|| std::fs::read(file))?.ok()?;
+    Some(format!("{:08x}", crc32fast::hash(&bytes)))
 }
 
 #[cfg(test)]
@@ -149,10 +178,11 @@ mod tests {
 
     #[test]
     fn names_are_distinct() {
-        let field = field(&["./a", "name=a-2 b", "x/a", "depth=3"]).unwrap();
+        let field =
+            field(&["./a", "name=a-2 b", "x/a", "depth=3 kaya", "python3 bots/mine.py"]).unwrap();
         assert_eq!(
             field.iter().map(|e| e.name.as_str()).collect::<Vec<_>>(),
-            ["a", "a-2", "a-3", "kaya"]
+            ["a", "a-2", "a-3", "kaya", "mine"]
         );
     }
 
@@ -163,7 +193,8 @@ mod tests {
             ("nodes=many x", "nodes must be a whole number"),
             ("'x", "a quote is not closed"),
             ("info.a=1\nEND x", "control character"),
-            (" ", "an --engine is empty"),
+            (" ", "it has no command"),
+            ("name=rapfi ", "it has no command"),
         ];
         for (text, cause) in cases {
             assert!(field(&[text]).unwrap_err().contains(cause), "{text}");

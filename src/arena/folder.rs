@@ -150,14 +150,22 @@ impl Folder {
     }
 }
 
-/// Writes the manifest into a folder that has none, or checks that it is the one there.
+/// Writes the manifest, into a folder that holds no match, or this one, or a shorter form of it.
 fn claim(path: &Path, manifest: &Manifest) -> Result<()> {
     if holds_match(path) {
-        let [there, here] = [&read_manifest(path)?, manifest].map(serde_json::to_value);
-        let Some(difference) = difference("", &there?, &here?) else { return Ok(()) };
-        bail!("it holds a different match ({difference}); choose another --out");
-    }
-    if let Some(name) = [GAMES, SGF, PGN, PSQ].into_iter().find(|name| path.join(name).exists()) {
+        let saved = read_manifest(path)?;
+        let [there, here] = [&saved, manifest].map(|manifest| {
+            serde_json::to_value(Manifest {
+                plan: manifest.plan.shortened(saved.plan.games),
+                ..*manifest
+            })
+        });
+        if let Some(difference) = difference("", &there?, &here?) {
+            bail!("it holds a different match ({difference}); choose another --out");
+        }
+    } else if let Some(name) =
+        [GAMES, SGF, PGN, PSQ].into_iter().find(|name| path.join(name).exists())
+    {
         bail!("it has no {MANIFEST}, and its {name} would be overwritten; choose another --out");
     }
     let draft = path.join("match.draft");
@@ -168,7 +176,7 @@ fn claim(path: &Path, manifest: &Manifest) -> Result<()> {
 }
 
 /// The first place, at or below `place`, where two JSON values differ.
-fn difference(place: &str, there: &Value, here: &Value) -> Option<String> {
+pub fn difference(place: &str, there: &Value, here: &Value) -> Option<String> {
     match (there, here) {
         (Value::Object(there), Value::Object(here)) => there
             .iter()

@@ -76,6 +76,8 @@ pub struct Outcome {
     pub format: u32,
     /// Its place in the schedule, from 1.
     pub game: u64,
+    /// In UTC, as in `2026-12-25T14:00:00Z`.
+    pub ended: String,
     pub black: String,
     pub white: String,
     /// In pos notation.
@@ -89,6 +91,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The name of the engine that lost by a fault.
+    pub fn forfeiter(&self) -> Option<&str> {
+        let winner = self.ending.winner.filter(|_| self.ending.reason.is_fault())?;
+        Some(if winner == Color::White { &self.black } else { &self.white })
+    }
+
     /// The game for the other file formats. It fails if the moves do not fit the plan's board.
     pub fn record(&self, plan: &Plan) -> anyhow::Result<record::Game<'_>> {
         let opening = parse_points(&self.opening, plan.size)?.into_iter().map(|point| (point, 0));
@@ -96,6 +104,11 @@ impl Outcome {
         let kind = if self.ending.reason == Reason::Time { Forfeit::Time } else { Forfeit::Other };
         Ok(record::Game {
             number: self.game,
+            date: self
+                .ended
+                .parse::<jiff::Timestamp>()?
+                .to_zoned_datetime(jiff::tz::TimeZone::UTC)
+                .date(),
             rule: plan.rule,
             size: plan.size,
             names: [&self.black, &self.white],

@@ -35,7 +35,7 @@ pub struct Fixture {
     /// The places in [`Plan::engines`] of Black and White.
     pub engines: [usize; 2],
     /// The round, from 0. All of a round's games have the same opening.
-    round: u64,
+    pub round: u64,
 }
 
 impl Fixture {
@@ -65,6 +65,13 @@ impl Plan {
 
     pub fn schedule(&self) -> impl Iterator<Item = Fixture> {
         (1..).map_while(|number| self.fixture(number))
+    }
+
+    /// The same match with only `games` for each two engines. Its schedule begins this one's.
+    pub fn shortened(&self, games: u64) -> Self {
+        let mut plan = Self { games: games.min(self.games), ..self.clone() };
+        plan.openings.truncate((plan.games / 2) as usize);
+        plan
     }
 
     /// The openings are used in order, and again from the first if there are too few.

@@ -18,6 +18,13 @@ use crate::game::Point;
 const POLL: Duration = Duration::from_millis(50);
 /// The time for `OK`, beside the tolerance. It is not charged, and Wine may need much of it.
 const START_TIME: Duration = Duration::from_secs(20);
+/// The same for a process that has played. If it does not answer, a new one takes its place.
+const RESTART_TIME: Duration = Duration::from_secs(2);
+/// Rapfi and Embryo drop a command that arrives before they have tidied up after their move, so a
+/// brain that is still busy gets this long.
+const SETTLE_TIME: Duration = Duration::from_millis(20);
+/// A wait that overruns by this much means that the runner itself was suspended.
+const ABSENCE: Duration = Duration::from_secs(1);
 /// The time to exit after `END`, as the Gomocup's judge gives it.
 const END_TIME: Duration = Duration::from_millis(500);
 /// The `time_left` that means no limit.
@@ -28,6 +35,8 @@ pub enum Failure {
     Forfeit(Reason, String),
     /// The match has been stopped, and the game counts for nothing.
     Stopped,
+    /// The runner was suspended and could not keep time, so the game must be played again.
+    Absent,
 }
 
 pub struct Answer {
@@ -45,22 +54,14 @@ pub struct Player<'a> {
     clock: GameClock,
     /// Whether it has been sent the current game's position.
     knows_position: bool,
-    /// When it may next be spoken to.
-    ready: Instant,
+    /// When it last moved.
+    moved: Option<Instant>,
 }
 
 impl<'a> Player<'a> {
     pub fn start(engine: &'a Contestant, plan: &'a Plan, stop: &'a AtomicBool) -> Result<Self> {
         let (process, clock) = (Process::start(engine)?, GameClock::new(engine.time));
-        Ok(Self {
-            engine,
-            plan,
-            stop,
-            process,
-            clock,
-            knows_position: false,
-            ready: Instant::now(),
-        })
+        Ok(Self { engine, plan, stop, process, clock, knows_position: false, moved: None })
     }
 
     pub fn begin_game(&mut self) -> Result<(), Failure> {
@@ -71,7 +72,8 @@ impl<'a> Player<'a> {
         } else {
             format!("RECTSTART {width},{height}")
         };
-        let deadline = self.request(format!("{start}\n")) + START_TIME + self.tolerance();
+        let time = if self.moved.is_some() { RESTART_TIME } else { START_TIME };
+        let deadline = self.request(format!("{start}\n")) + time + self.tolerance();
         loop {
             let cause = match self.next_reply(deadline)? {
                 Some((Reply::Ok, _)) => break,
@@ -111,21 +113,23 @@ impl<'a> Player<'a> {
         let question = question(moves, std::mem::replace(&mut self.knows_position, true));
         let asked = self.request(format!("INFO time_left {left}\n{question}"));
         let limit = self.clock.limit(self.tolerance());
-        let mut complaint = String::new();
+        let mut complaint = None;
         loop {
             match self.next_reply(asked + limit)? {
                 Some((Reply::Move { x, y, score }, at)) => {
                     self.check_memory()?;
                     let time = at.saturating_duration_since(asked);
                     self.clock.charge(time);
-                    self.ready = at + Duration::from_millis(self.engine.delay_ms);
+                    self.moved = Some(at);
                     return Ok(Answer { x, y, time, score });
                 }
                 // Some brains object to an INFO key, and then play all the same.
-                Some((Reply::Error(line), _)) => complaint = format!(", after {line:?}"),
+                Some((Reply::Error(line), _)) => complaint = Some(line),
                 Some((Reply::Ok, _)) => {}
                 None => {
-                    let cause = format!("no move within {} ms{complaint}", limit.as_millis());
+                    let said = complaint.unwrap_or_else(|| self.process.take_stray());
+                    let said = if said.is_empty() { said } else { format!(", after {said:?}") };
+                    let cause = format!("no move within {} ms{said}", limit.as_millis());
                     return Err(Failure::Forfeit(Reason::Time, cause));
                 }
             }
@@ -142,7 +146,13 @@ impl<'a> Player<'a> {
 
     /// Sends `lines`, and says when. Replies that nobody asked for are dropped first.
     fn request(&mut self, lines: String) -> Instant {
-        thread::sleep(self.ready.saturating_duration_since(Instant::now()));
+        if let Some(moved) = self.moved {
+            self.process.let_settle(moved + SETTLE_TIME);
+            thread::sleep(
+                Duration::from_millis(self.engine.delay_ms).saturating_sub(moved.elapsed()),
+            );
+        }
+        self.process.take_stray();
         self.process.replies.try_iter().take(1000).for_each(drop);
         let now = Instant::now();
         self.process.send(lines);
@@ -152,8 +162,10 @@ impl<'a> Player<'a> {
     /// The next reply, unless it comes after `deadline`.
     fn next_reply(&mut self, deadline: Instant) -> Result<Option<(Reply, Instant)>, Failure> {
         while !self.stop.load(Relaxed) {
-            let wait = deadline.saturating_duration_since(Instant::now());
+            let now = Instant::now();
+            let wait = deadline.saturating_duration_since(now);
             match self.process.replies.recv_timeout(wait.min(POLL)) {
+                _ if now.elapsed() > POLL + ABSENCE => return Err(Failure::Absent),
                 Ok(reply) => return Ok(Some(reply).filter(|&(_, at)| at <= deadline)),
                 Err(RecvTimeoutError::Timeout) if !self.process.has_failed() => {
                     self.check_memory()?
@@ -168,7 +180,8 @@ impl<'a> Player<'a> {
     }
 
     fn check_memory(&self) -> Result<(), Failure> {
-        let limit = self.engine.memory();
+        // Brains fill the limit that they are told, and their libraries come on top.
+        let limit = self.engine.memory().saturating_add(self.engine.memory() / 10);
         match (limit > 0).then(|| self.process.memory()).filter(|&used| used > limit) {
             None => Ok(()),
             Some(used) => {

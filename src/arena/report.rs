@@ -1,13 +1,17 @@
 //! Results as people read them.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::contestant::Contestant;
 use super::folder;
+use super::generate::canonical;
 use super::plan::Plan;
 use super::statistics::Sprt;
 use super::tally::{Ledger, Results, Tally};
+use crate::game::parse_points;
 
 /// The first engine's standing, in one line.
 pub fn status(plan: &Plan, tally: &Tally) -> String {
@@ -27,39 +31,65 @@ fn elo(results: &Results) -> String {
 }
 
 /// The report on any folders together: a match's shards, or matches under the same rule and size.
-pub fn of_folders(paths: &[PathBuf]) -> Result<String> {
+/// The forfeits of the `excused` engines count in no score.
+pub fn of_folders(paths: &[PathBuf], excused: &[String]) -> Result<String> {
     let mut tally = Tally::default();
-    let mut plans: Vec<(Plan, Ledger)> = Vec::new();
+    let mut matches: Vec<(Plan, Ledger)> = Vec::new();
     for path in paths {
-        let plan = folder::read_manifest(path)?.plan;
-        for (other, _) in &plans {
-            let (this, that) = (heading(&plan), heading(other));
-            ensure!(
-                this == that,
-                "{} holds games of {this}, and an earlier folder of {that}",
-                path.display()
-            );
-            for engine in &plan.engines {
-                ensure!(
-                    other.engines.iter().all(|known| known.name != engine.name || known == engine),
-                    "{:?} has another command or other limits in {} than in an earlier folder",
-                    engine.name,
-                    path.display()
-                );
-            }
-        }
+        let mut plan = folder::read_manifest(path)?.plan;
+        plan.engines = plan.engines.iter().map(Contestant::anywhere).collect();
+        let merge = || format!("{} cannot be merged with an earlier folder", path.display());
+        matches.iter().try_for_each(|(other, _)| comparable(&plan, other)).with_context(merge)?;
         plan.engines.iter().for_each(|engine| _ = tally.enter(&engine.name));
-        let place = plans.iter().position(|(known, _)| *known == plan).unwrap_or_else(|| {
-            plans.push((plan, Ledger::default()));
-            plans.len() - 1
+
+        let is_same = |known: &Plan| known.shortened(plan.games) == plan.shortened(known.games);
+        let place = matches.iter().position(|(known, _)| is_same(known)).unwrap_or_else(|| {
+            matches.push((plan.clone(), Ledger::default()));
+            matches.len() - 1
         });
-        let (plan, ledger) = &mut plans[place];
-        folder::read_games(path, plan, |fixture, outcome| {
-            tally.count(ledger, fixture, outcome);
+        let (known, ledger) = &mut matches[place];
+        folder::read_games(path, &plan, |fixture, outcome| {
+            match excused.iter().any(|name| outcome.forfeiter() == Some(name)) {
+                true => tally.excuse(ledger, fixture, outcome),
+                false => tally.count(ledger, fixture, outcome),
+            }
             Ok(())
         })?;
+        if plan.games > known.games {
+            *known = plan;
+        }
     }
-    Ok(full(&plans.iter().map(|(plan, _)| plan).collect::<Vec<_>>(), &tally))
+    if let Some(name) = excused.iter().find(|name| !tally.names.contains(name)) {
+        bail!("no engine is named {name:?}; there are {:?}", tally.names);
+    }
+    Ok(full(&matches.iter().map(|(plan, _)| plan).collect::<Vec<_>>(), &tally))
+}
+
+/// Fails unless both are of one league, and each name means one engine.
+fn comparable(plan: &Plan, other: &Plan) -> Result<()> {
+    let (this, that) = (heading(plan), heading(other));
+    ensure!(this == that, "it holds games of {this}, not of {that}");
+    for engine in &plan.engines {
+        let Some(known) = other.engines.iter().find(|known| known.name == engine.name) else {
+            continue;
+        };
+        let [there, here] = [known, engine].map(serde_json::to_value);
+        if let Some(difference) = folder::difference("", &there?, &here?) {
+            bail!("{:?} is another engine ({difference})", engine.name);
+        }
+    }
+    Ok(())
+}
+
+/// The openings that differ even when turned or mirrored.
+pub fn distinct_openings(plans: &[&Plan]) -> u64 {
+    let mut seen = HashSet::new();
+    for plan in plans {
+        let used = plan.openings.iter().take((plan.games / 2) as usize);
+        let used = used.flat_map(|opening| parse_points(opening, plan.size));
+        seen.extend(used.map(|moves| canonical(&moves, plan.size)));
+    }
+    seen.len() as u64
 }
 
 fn heading(plan: &Plan) -> String {
@@ -72,9 +102,11 @@ pub fn full(plans: &[&Plan], tally: &Tally) -> String {
     let title = plans.first().map(|plan| heading(plan)).unwrap_or_default();
     let mut text =
         format!("{title}: {} of {planned} games\n\n{}\n", tally.games(), cross_table(tally));
+    let mut most_pairs = 0;
     for (first, name) in tally.names.iter().enumerate() {
         for (second, other) in tally.names.iter().enumerate().skip(first + 1) {
             let results = tally.between(first, second);
+            most_pairs = most_pairs.max(results.pairs.pairs());
             if results.games() > 0 {
                 let (record, elo, pairs) = (results.record(), elo(&results), results.pairs.0);
                 text += &format!("{name} against {other}: {record}, Elo {elo}, pairs {pairs:?}\n");
@@ -86,6 +118,12 @@ pub fn full(plans: &[&Plan], tally: &Tally) -> String {
     }
     if tally.faults.is_empty() {
         text += "No forfeits\n";
+    }
+    let openings = distinct_openings(plans);
+    if openings < most_pairs {
+        text += &format!(
+            "{most_pairs} pairs share {openings} openings: if games repeat, the intervals are too narrow\n"
+        );
     }
     if let [Plan { sprt: Some(sprt), .. }] = plans {
         text += &test(sprt, &tally.overall(0));

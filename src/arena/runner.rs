@@ -14,7 +14,6 @@ use super::process::Process;
 use super::report;
 use super::table::Table;
 use super::tally::{Ledger, Tally};
-use crate::game::Color;
 use crate::progress::Progress;
 
 /// Fails if some engine's program cannot be started at all, before a folder is claimed for it.
@@ -32,9 +31,12 @@ pub fn run(manifest: &Manifest, path: &Path, tables: usize, stop: &AtomicBool) -
         tally.count(&mut ledger, fixture, outcome)
     })?;
 
-    let own = || plan.schedule().filter(|fixture| manifest.shard.has(fixture.pair()));
+    let own = || plan.schedule().filter(|fixture| manifest.shard.has(fixture.round));
     let total = own().count() as u64;
     let progress = Progress::new("games", tally.games(), total);
+    if tally.games() > 0 {
+        progress.say(&format!("Resuming: {} of {total} games are saved", tally.games()));
+    }
     let tables = tables.min(total.saturating_sub(tally.games()) as usize);
     let desk = Mutex::new(Desk { plan, folder, tally, ledger, progress, stop });
     lock(&desk).stop_if_decided();
@@ -81,9 +83,7 @@ impl Desk<'_> {
         }
         self.folder.save(self.plan, outcome)?;
         self.tally.count(&mut self.ledger, fixture, outcome);
-        if outcome.ending.reason.is_fault() {
-            let won_by_white = outcome.ending.winner == Some(Color::White);
-            let loser = if won_by_white { &outcome.black } else { &outcome.white };
+        if let Some(loser) = outcome.forfeiter() {
             self.progress
                 .say(&format!("Game {}: {loser} forfeits, {}", outcome.game, outcome.ending));
         }

@@ -1,6 +1,6 @@
 //! Where one game after another is played. Engines stay seated while they are needed.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow};
 
@@ -26,6 +26,18 @@ impl<'a> Table<'a> {
 
     /// Plays a game, unless the match is stopped first. An engine's fault is a result, not an error.
     pub fn play(&mut self, fixture: Fixture) -> Result<Option<Outcome>> {
+        while !self.stop.load(Relaxed) {
+            match self.attempt(fixture)? {
+                Some(outcome) => return Ok(Some(outcome)),
+                // An engine may still be thinking.
+                None => self.waiting.drain(..).for_each(Player::dismiss),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Plays a game, unless it is broken off through no fault of the engines.
+    fn attempt(&mut self, fixture: Fixture) -> Result<Option<Outcome>> {
         let plan = self.plan;
         let opening = parse_points(plan.opening(fixture), plan.size)?;
         let mut referee = Referee::new(plan.rule, plan.size, plan.draw_after)
@@ -57,6 +69,7 @@ impl<'a> Table<'a> {
         Ok(ending.map(|ending| Outcome {
             format: FORMAT,
             game: fixture.number,
+            ended: format!("{:.0}", jiff::Timestamp::now()),
             black: engines[0].name.clone(),
             white: engines[1].name.clone(),
             opening: plan.opening(fixture).into(),
@@ -87,7 +100,7 @@ impl Drop for Table<'_> {
     }
 }
 
-/// Asks for moves until the game ends, or the match is stopped.
+/// Asks for moves until the game ends, or is broken off.
 fn contest(
     referee: &mut Referee,
     players: &mut [Player; 2],
@@ -110,6 +123,6 @@ fn contest(
 fn forfeit(loser: Color, failure: Failure) -> Option<Ending> {
     match failure {
         Failure::Forfeit(reason, detail) => Some(Ending { winner: Some(!loser), reason, detail }),
-        Failure::Stopped => None,
+        Failure::Stopped | Failure::Absent => None,
     }
 }

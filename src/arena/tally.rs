@@ -53,6 +53,13 @@ impl Ledger {
     pub fn has(&self, game: u64) -> bool {
         self.counted.get(&(game / 64)).is_some_and(|word| word >> (game % 64) & 1 == 1)
     }
+
+    /// Marks a game as counted, and says whether it is new.
+    fn enter(&mut self, game: u64) -> bool {
+        let is_new = !self.has(game);
+        *self.counted.entry(game / 64).or_default() |= 1 << (game % 64);
+        is_new
+    }
 }
 
 #[derive(Default)]
@@ -75,11 +82,11 @@ impl Tally {
 
     /// Counts a game of the ledger's plan, unless it has been counted.
     pub fn count(&mut self, ledger: &mut Ledger, fixture: Fixture, outcome: &Outcome) {
-        if ledger.has(fixture.number) {
+        if !ledger.enter(fixture.number) {
             return;
         }
-        *ledger.counted.entry(fixture.number / 64).or_default() |= 1 << (fixture.number % 64);
-        let engines @ [black, white] = [self.enter(&outcome.black), self.enter(&outcome.white)];
+        self.count_fault(outcome);
+        let [black, white] = [self.enter(&outcome.black), self.enter(&outcome.white)];
         let half_points =
             outcome.ending.winner.map_or(1, |winner| 2 * usize::from(winner == Color::Black));
         // This game's Black had White in the pair's other game.
@@ -95,9 +102,18 @@ impl Tally {
             results.games[game] += 1;
             pair.into_iter().for_each(|pair| results.pairs.0[pair] += 1);
         }
-        if let Some(winner) = outcome.ending.winner.filter(|_| outcome.ending.reason.is_fault()) {
-            *self.faults.entry((engines[!winner as usize], outcome.ending.reason)).or_default() +=
-                1;
+    }
+
+    /// Counts a forfeit as a fault, but in no score.
+    pub fn excuse(&mut self, ledger: &mut Ledger, fixture: Fixture, outcome: &Outcome) {
+        if ledger.enter(fixture.number) {
+            self.count_fault(outcome);
+        }
+    }
+
+    fn count_fault(&mut self, outcome: &Outcome) {
+        if let Some(loser) = outcome.forfeiter().map(|name| self.enter(name)) {
+            *self.faults.entry((loser, outcome.ending.reason)).or_default() += 1;
         }
     }
 

@@ -1,13 +1,16 @@
 //! `kaya match`.
 
-use std::fs::File;
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, ensure};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::openings::generate_with_progress;
 use super::tools::{League, note};
@@ -30,7 +33,7 @@ An engine's own settings go before its command:
   info.KEY=VALUE  one more INFO line before each game
   dir=PATH        its working directory
   delay=SECONDS   a pause after its move, if it drops commands sent at once
-Settings with no command are for Kaya's own brain.";
+The command `kaya` is Kaya's own brain.";
 
 /// The exit status of a shell command ended by Ctrl-C.
 const INTERRUPTED: u8 = 130;
@@ -48,7 +51,7 @@ pub struct Match {
     #[command(flatten)]
     league: League,
     /// Games for each two engines; even, as each opening is played with both colours [default: 20,
-    /// or 4000 at most with --sprt]
+    /// or 2000 at most with --sprt]. Raise it to extend a match
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=10_000_000))]
     games: Option<u64>,
     /// Seconds a game / a move, and added for each move; 0 is no limit [default: 10/1+0.05, or 0/60
@@ -95,27 +98,28 @@ pub struct Match {
 
 impl Match {
     pub fn run(&self) -> Result<ExitCode> {
-        static STOP: AtomicBool = AtomicBool::new(false);
-        static SIGNALLED: AtomicBool = AtomicBool::new(false);
-
         let mut manifest =
             Manifest { format: folder::FORMAT, shard: self.shard, plan: self.plan()? };
         let id = crc32fast::hash(&serde_json::to_vec(&manifest)?);
         let path = self.out.clone().unwrap_or_else(|| format!("match-{id:08x}").into());
         runner::try_engines(&manifest.plan)?;
+        fs::create_dir_all(&path)
+            .with_context(|| format!("cannot use the folder {}", path.display()))?;
         if self.openings.is_none() {
             manifest.plan.openings = self.generated_openings(&manifest.plan, &path)?;
         }
         self.warn(&manifest.plan);
         note(format_args!("Saving games in {}", path.display()));
 
-        // This fails only where a signal is already being ignored, as under nohup.
-        let _ = ctrlc::try_set_handler(|| {
-            [&SIGNALLED, &STOP].iter().for_each(|flag| flag.store(true, Relaxed))
-        });
-        let tally = runner::run(&manifest, &path, self.concurrency.get().into(), &STOP)?;
+        let [stop, signalled] = [(); 2].map(|()| Arc::<AtomicBool>::default());
+        for (signal, flag) in
+            [SIGINT, SIGTERM].into_iter().flat_map(|s| [(s, &signalled), (s, &stop)])
+        {
+            signal_hook::flag::register(signal, Arc::clone(flag))?;
+        }
+        let tally = runner::run(&manifest, &path, self.concurrency.get().into(), &stop)?;
         write!(io::stdout(), "{}", report::full(&[&manifest.plan], &tally))?;
-        if SIGNALLED.load(Relaxed) {
+        if signalled.load(Relaxed) {
             note("Stopped. The same command goes on from here.");
             return Ok(INTERRUPTED.into());
         }
@@ -132,7 +136,7 @@ impl Match {
             "--sprt compares two engines, not {}",
             engines.len()
         );
-        let games = self.games.unwrap_or(if self.sprt.is_some() { 4000 } else { 20 });
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 2000 } else { 20 });
         ensure!(
             games.is_multiple_of(2),
             "--games must be even: each opening is played with both colours"
@@ -171,12 +175,20 @@ impl Match {
 
     /// A resumed match keeps its openings, even if this version would generate others.
     fn generated_openings(&self, plan: &Plan, path: &Path) -> Result<Vec<String>> {
+        let (mut openings, wanted) = (Vec::new(), plan.games / 2);
         if folder::holds_match(path) {
-            return Ok(folder::read_manifest(path)?.plan.openings);
+            let saved = folder::read_manifest(path)?.plan;
+            // Where the board had too few, more would shift those of the saved games.
+            if saved.games >= plan.games || (saved.openings.len() as u64) < saved.games / 2 {
+                return Ok(saved.openings);
+            }
+            openings = saved.openings;
         }
-        let progress = Progress::new("openings", 0, plan.games / 2);
-        let openings: Vec<_> =
-            generate_with_progress(&self.league, self.seed, plan.games / 2, &progress).collect();
+        let progress = Progress::new("openings", 0, wanted);
+        let known: HashSet<_> = openings.iter().cloned().collect();
+        let new = generate_with_progress(&self.league, self.seed, wanted, &progress);
+        openings.extend(new.filter(|opening| !known.contains(opening)));
+        openings.truncate(wanted as usize);
         ensure!(
             !openings.is_empty(),
             "no balanced opening was found on this board; give --openings"
@@ -185,11 +197,9 @@ impl Match {
     }
 
     fn warn(&self, plan: &Plan) {
-        let (openings, pairs) = (plan.openings.len() as u64, plan.games / 2);
+        let (openings, pairs) = (report::distinct_openings(&[plan]), plan.games / 2);
         if openings < pairs {
-            note(format_args!(
-                "warning: {pairs} pairs share {openings} openings; repeated games make the intervals too narrow"
-            ));
+            note(format_args!("warning: {pairs} pairs will share {openings} openings"));
         }
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         if usize::from(self.concurrency.get()) > cores {

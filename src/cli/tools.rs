@@ -21,6 +21,9 @@ enum Tool {
     Report {
         #[arg(required = true, value_name = "DIR")]
         folders: Vec<PathBuf>,
+        /// Leaves the games that this engine forfeited out of the scores
+        #[arg(long, value_name = "NAME")]
+        excuse: Vec<String>,
     },
     Openings(Openings),
     /// The brain, for matches that name no other. It needs no second file beside this one.
@@ -55,7 +58,9 @@ pub fn tools_main() -> ExitCode {
 fn run(tool: Tool) -> Result<ExitCode> {
     match tool {
         Tool::Match(arguments) => return arguments.run(),
-        Tool::Report { folders } => write!(io::stdout(), "{}", report::of_folders(&folders)?)?,
+        Tool::Report { folders, excuse } => {
+            write!(io::stdout(), "{}", report::of_folders(&folders, &excuse)?)?
+        }
         Tool::Openings(arguments) => arguments.run()?,
         Tool::Brain => super::brain::serve_with_defaults()?,
     }

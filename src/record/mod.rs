@@ -12,6 +12,7 @@ use crate::game::{Color, Point, Rule, Size};
 pub struct Game<'a> {
     /// Its place in its match, from 1.
     pub number: u64,
+    pub date: jiff::civil::Date,
     pub rule: Rule,
     pub size: Size,
     /// Black's and White's.
@@ -44,6 +45,7 @@ mod tests {
     fn game() -> Game<'static> {
         Game {
             number: 7,
+            date: jiff::civil::date(2027, 1, 2),
             rule: Rule::Renju,
             size: Size::new(20, 15).unwrap(),
             names: ["3,4", r#"a]b\"c"#],
@@ -63,14 +65,13 @@ mod tests {
 
     #[test]
     fn text_stays_text_in_sgf() {
-        let expected =
-            r#"SZ[20:15]RU[renju]GN[7]PB[3,4]PW[a\]b\\"c]RE[W+T]GC[time: [late\]];B[aa];W[to])"#;
+        let expected = r#"SZ[20:15]RU[renju]GN[7]DT[2027-01-02]PB[3,4]PW[a\]b\\"c]RE[W+T]GC[time: [late\]];B[aa];W[to])"#;
         assert!(sgf::write(&game()).ends_with(&format!("{expected}\n")));
     }
 
     #[test]
     fn text_stays_text_in_pgn() {
-        let expected = "[White \"a]b\\\\\\\"c\"]\n[Black \"3,4\"]\n[Result \"1-0\"]\n\n1-0\n\n";
+        let expected = "[White \"a]b\\\\\\\"c\"]\n[Black \"3,4\"]\n[Result \"1-0\"]\n[Termination \"time forfeit\"]\n\n1-0\n\n";
         assert!(pgn::write(&game()).ends_with(expected));
     }
 }

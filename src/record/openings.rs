@@ -12,7 +12,7 @@ pub enum BadOpenings {
 }
 
 /// Reads every opening, and lets `check` refuse it with a cause. Each line's first character tells
-/// its notation. `#`, `;` and `//` begin a comment.
+/// its notation, and `empty` is the empty board. `#`, `;` and `//` begin a comment.
 pub fn read(
     bytes: &[u8],
     size: Size,
@@ -23,6 +23,7 @@ pub fn read(
         let line = without_comment(line);
         let moves = match line.chars().next() {
             None => continue,
+            Some(_) if line.eq_ignore_ascii_case("empty") => Ok(Vec::new()),
             Some('0'..='9' | '-' | '+') => offsets(line, size),
             Some(_) => parse_points(line, size).map_err(|bad| bad.to_string()),
         };

@@ -1,6 +1,6 @@
 //! Results in chess's notation, with no moves, for rating programs such as Ordo and BayesElo.
 
-use super::Game;
+use super::{Forfeit, Game};
 use crate::game::Color;
 
 pub fn write(game: &Game) -> String {
@@ -10,9 +10,15 @@ pub fn write(game: &Game) -> String {
         Some(Color::Black) => "0-1",
         None => "1/2-1/2",
     };
-    let Game { rule, size, number, .. } = game;
+    let termination = match game.forfeit {
+        None => "normal",
+        Some(Forfeit::Time) => "time forfeit",
+        Some(Forfeit::Other) => "rules infraction",
+    };
+    let (Game { rule, size, number, .. }, date) = (game, game.date.strftime("%Y.%m.%d"));
     format!(
-        "[Event \"{rule} {size}\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"{number}\"]\n\
-         [White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n{result}\n\n"
+        "[Event \"{rule} {size}\"]\n[Site \"?\"]\n[Date \"{date}\"]\n[Round \"{number}\"]\n\
+         [White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\
+         [Termination \"{termination}\"]\n\n{result}\n\n"
     )
 }

@@ -11,9 +11,9 @@ pub fn write(game: &Game) -> String {
     let [black, white, comment] = [game.names[0], game.names[1], &game.comment].map(escape);
     let moves: String =
         game.moves.iter().enumerate().map(|(n, &(point, _))| node(n, point)).collect();
-    let (version, Game { rule, number, .. }) = (env!("CARGO_PKG_VERSION"), game);
+    let (version, Game { rule, number, date, .. }) = (env!("CARGO_PKG_VERSION"), game);
     format!(
-        "(;FF[4]GM[4]CA[UTF-8]AP[Kaya:{version}]SZ[{size}]RU[{rule}]GN[{number}]\
+        "(;FF[4]GM[4]CA[UTF-8]AP[Kaya:{version}]SZ[{size}]RU[{rule}]GN[{number}]DT[{date}]\
          PB[{black}]PW[{white}]RE[{result}]GC[{comment}]{moves})\n"
     )
 }

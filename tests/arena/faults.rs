@@ -15,7 +15,12 @@ crate::tests![
     a_refused_start_loses,
     noise_and_ignoring_end_cost_nothing,
     an_engine_for_one_game_only_is_started_again,
+    a_reply_outside_the_protocol_is_quoted,
     no_engine_outlives_a_killed_runner,
+    #[cfg(target_os = "linux")]
+    no_engine_escapes_in_a_process_group_of_its_own,
+    #[cfg(unix)]
+    a_suspended_runner_blames_nobody,
     #[cfg(unix)]
     ctrl_c_reports_and_leaves_no_engine,
 ];
@@ -56,6 +61,10 @@ fn endless_chatter_is_a_hang(stage: &Stage) {
 
 fn an_overrun_game_clock_loses(stage: &Stage) {
     forfeits(stage, "slow,tc=0.3/100", "time", "no move within");
+}
+
+fn a_reply_outside_the_protocol_is_quoted(stage: &Stage) {
+    forfeits(stage, "spaced,tc=0/1", "time", "after \"7 7\"");
 }
 
 fn the_tolerance_forgives_a_late_move(stage: &Stage) {
@@ -110,12 +119,34 @@ fn no_engine_outlives_a_killed_runner(stage: &Stage) {
 #[cfg(unix)]
 fn ctrl_c_reports_and_leaves_no_engine(stage: &Stage) {
     let runner = start_stuck_match(stage);
-    // A shell may have started the tests with SIGINT ignored; SIGTERM takes the same path.
-    let signal = format!("kill -s INT {0}; kill -s TERM {0} 2>/dev/null", runner.id());
-    std::process::Command::new("sh").args(["-c", &signal]).status().unwrap();
+    signal(&runner, "INT");
     let output = runner.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
     assert_has(&String::from_utf8_lossy(&output.stdout), "0 of 20 games");
     assert_eq!(stage.read("m/games.jsonl"), "");
     stage.assert_no_engine_lives();
+}
+
+#[cfg(target_os = "linux")]
+fn no_engine_escapes_in_a_process_group_of_its_own(stage: &Stage) {
+    forfeits(stage, "hang,tc=0/0.1,timeout,500", "time", "no move within 200 ms");
+}
+
+#[cfg(unix)]
+fn a_suspended_runner_blames_nobody(stage: &Stage) {
+    let runner =
+        stage.start("match @slow,tc=0/2 @rows --games 2 --tolerance 0 --openings book.txt");
+    wait_until("the engine thinks", || stage.read("heard-slow").contains("DONE"));
+    signal(&runner, "STOP");
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    signal(&runner, "CONT");
+    let report = String::from_utf8(runner.wait_with_output().unwrap().stdout).unwrap();
+    assert_has(&report, "2 of 2 games");
+    assert_has(&report, "No forfeits");
+}
+
+#[cfg(unix)]
+fn signal(runner: &std::process::Child, name: &str) {
+    let line = format!("kill -s {name} {}", runner.id());
+    assert!(std::process::Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }

@@ -11,6 +11,7 @@ crate::tests![
     a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours,
     an_engine_is_told_its_own_limits_and_the_position,
     a_game_is_saved_in_every_format,
+    a_game_may_begin_on_the_empty_board,
     a_full_board_is_half_a_point,
     a_sequential_test_stops_by_itself,
     bad_arguments_are_refused_before_any_game,
@@ -68,7 +69,9 @@ fn a_game_is_saved_in_every_format(stage: &Stage) {
     stage.run("match @rows @other --games 2 --openings book.txt --out m");
     let mut game = stage.games("m").remove(0);
     assert_eq!(game["times_ms"].take().as_array().unwrap().len(), 9);
+    assert!(game["ended"].take().as_str().unwrap().ends_with('Z'));
     let expected = json!({
+        "ended": null,
         "format": 1, "game": 1, "black": "rows", "white": "other", "opening": "h8i9",
         "moves": ["o15", "a1", "n15", "c1", "m15", "e1", "l15", "g1", "k15"], "times_ms": null,
         "scores": [3, 4, 5, 6, 7, 8, 9, 10, 11], "winner": "black", "reason": "five", "detail": "",
@@ -86,6 +89,12 @@ fn a_game_is_saved_in_every_format(stage: &Stage) {
     );
 }
 
+fn a_game_may_begin_on_the_empty_board(stage: &Stage) {
+    stage.write("book.txt", "Empty\n");
+    assert_has(&stage.run("match @rows @other --games 2 --openings book.txt"), "2-0-0");
+    assert_has(&stage.read("heard-other"), "\nBEGIN\n");
+}
+
 fn a_full_board_is_half_a_point(stage: &Stage) {
     stage.write("book.txt", "a1c1b1d1e1a2c2b2d2e2a3c3b3d3e3a4c4b4d4e4a5c5b5d5\n");
     let report = stage.run("match @a @b --size 5 --games 2 --openings book.txt --out m");
@@ -100,7 +109,7 @@ fn a_sequential_test_stops_by_itself(stage: &Stage) {
         let report = stage.run(&command);
         assert_has(&report, verdict);
         // Each pair won adds ln(1.122) = 0.115 to the ratio, which must reach 2.944.
-        assert_has(&report, "52 of 4000 games");
+        assert_has(&report, "52 of 2000 games");
         assert_eq!(stage.run(&command), report, "a decided test plays no more");
     }
 }

@@ -83,6 +83,7 @@ impl Mock {
             "steady" => thread::sleep(Duration::from_millis(3)),
             "greedy" => drop(std::hint::black_box(vec![1u8; 80 << 20]).leak()),
             "outside" => return self.say("99,-1"),
+            "spaced" => return self.say("7 7"),
             "repeat" => return self.say("0,0"),
             "noisy" => {
                 (0..2000).try_for_each(|n| self.say(&format!("DEBUG {n},{n}")))?;

@@ -11,6 +11,8 @@ crate::tests![
     a_torn_last_line_loses_only_its_game,
     a_damaged_or_newer_record_is_refused_untouched,
     another_match_is_refused,
+    a_match_is_extended_but_not_shortened,
+    a_rebuilt_brain_is_another_engine,
     a_folder_in_use_is_refused,
     shards_merge_into_the_whole_match,
     a_format_1_folder_opens,
@@ -18,7 +20,9 @@ crate::tests![
 
 /// The games without their times, which differ from run to run.
 fn timeless(mut games: Vec<Value>) -> Vec<Value> {
-    games.iter_mut().for_each(|game| game["times_ms"] = Value::Null);
+    for key in ["times_ms", "ended"] {
+        games.iter_mut().for_each(|game| game[key] = Value::Null);
+    }
     games
 }
 
@@ -97,6 +101,27 @@ fn another_match_is_refused(stage: &Stage) {
     assert_eq!(stage.games("m").len(), 4);
 }
 
+fn a_match_is_extended_but_not_shortened(stage: &Stage) {
+    let command = |games, folder| format!("match @rows @scatter --games {games} --out {folder}");
+    stage.run(&command(2, "short"));
+    stage.run(&command(2, "m"));
+    let first = stage.read("m/games.jsonl");
+    assert_eq!(stage.run(&command(6, "m")), stage.run(&command(6, "whole")));
+    assert!(stage.read("m/games.jsonl").starts_with(&first));
+    assert_eq!(timeless(stage.games("m")), timeless(stage.games("whole")));
+    assert_has(&stage.run("report short m"), "6 of 6 games");
+    stage.refuses(&command(4, "m"), "games is 6 there and 4 here");
+}
+
+fn a_rebuilt_brain_is_another_engine(stage: &Stage) {
+    // The mock ignores the file, which stands for the brain that it would run.
+    let command = "match @rows @scatter,--,pbrain-x --games 2 --openings book.txt --out m";
+    stage.write("pbrain-x", "old");
+    stage.run(command);
+    stage.write("pbrain-x", "new");
+    stage.refuses(command, "engines[1].checksum");
+}
+
 fn a_folder_in_use_is_refused(stage: &Stage) {
     let command = "match @hang @rows --openings book.txt --out m";
     let mut runner = stage.start(command);
@@ -113,13 +138,25 @@ fn shards_merge_into_the_whole_match(stage: &Stage) {
         stage.run(&format!("{command} --shard {part}/4 --out {part}"));
     }
     assert_has(&stage.run("report 1"), "6 of 18 games");
+    assert_eq!(stage.run("report 1").matches(": 2-0-0").count(), 3, "a shard has every meeting");
     assert_eq!(stage.run("report 4 2 3 1"), whole);
     assert_eq!(stage.run("report 1 whole 1"), whole, "a game counts once");
+    assert_has(&whole, "3 pairs share 2 openings");
+
+    let excused = stage.run("report whole --excuse crash");
+    assert_has(&excused, "6 of 18 games");
+    assert_has(&excused, "Forfeits by crash: 12 (crash)");
+    stage.refuses("report whole --excuse crush", "no engine is named \"crush\"");
 
     stage.run("match @rows @scatter --games 2 --openings book.txt --out more");
     assert_has(&stage.run("report whole more"), "rows against scatter: 8-0-0");
     stage.run("match @rows @scatter --games 2 --rule caro --openings book.txt --out caro");
     stage.refuses("report whole caro", "holds games of caro 15x15");
+    stage.run("match @rows @scatter,depth=2 --games 2 --openings book.txt --out deep");
+    stage.refuses(
+        "report whole deep",
+        r#""scatter" is another engine (depth is null there and 2 here)"#,
+    );
     stage.refuses("report whole nowhere", "nowhere holds no match");
 }
 

@@ -35,7 +35,7 @@ impl Stage {
     }
 
     /// Starts `kaya` with the words of `line`. A word `@HABIT,SETTING,...` is an `--engine` for
-    /// the mock with that habit, under the habit's name.
+    /// the mock with that habit, under the habit's name. Words after a `--` there follow its command.
     pub fn start(&self, line: &str) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
         for word in line.split(' ') {
@@ -90,7 +90,8 @@ impl Stage {
 fn engine(mock: &str) -> String {
     let (habit, settings) = mock.split_once(',').unwrap_or((mock, ""));
     let (settings, program) = (settings.replace(',', " "), env::current_exe().unwrap());
-    format!("name={habit} tc=0/100 {settings} '{}' mock {habit}", program.display())
+    let (before, after) = settings.split_once("--").unwrap_or((&settings, ""));
+    format!("name={habit} tc=0/100 {before} '{}' mock {habit} {after}", program.display())
 }
 
 pub fn wait_until(what: &str, holds: impl Fn() -> bool) {

@@ -6,21 +6,27 @@ use std::io;
 use std::process::{Child, Command};
 
 /// A shell that leads the engine's process group, and kills the group once its stdin closes. Only
-/// the runner holds that pipe open.
+/// the runner holds that pipe open. The shell is also told the engine's id, since a wrapper such as
+/// `timeout` founds a group of its own under it.
 #[cfg(unix)]
 pub struct Leash(Child);
 
 #[cfg(unix)]
 impl Leash {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        use std::io::Write;
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
+        const SCRIPT: &str =
+            "trap '' HUP INT TERM; read id && { read end; kill -s KILL -- -$id; }; kill -s KILL 0";
 
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]).process_group(0);
+        shell.args(["-c", SCRIPT]).process_group(0);
         let leash =
             Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        Ok((command.process_group(leash.0.id() as i32).spawn()?, leash))
+        let child = command.process_group(leash.0.id() as i32).spawn()?;
+        leash.0.stdin.iter().try_for_each(|mut pipe| writeln!(pipe, "{}", child.id()))?;
+        Ok((child, leash))
     }
 }
 

@@ -1,22 +1,22 @@
 //! An engine's process. Whatever it does, it cannot block the runner or outlive it.
 
 mod leash;
-mod memory;
 mod output;
+mod vitals;
 
 use std::io::{self, Write};
 use std::path::{self, Path};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
 
-use super::contestant::Contestant;
+use super::contestant::{BUILT_IN, Contestant};
 use crate::line_reader;
 use leash::Leash;
+use output::LastLine;
 pub use output::Reply;
 
 /// The replies that may wait unread. An engine that floods more is made to wait.
@@ -29,13 +29,14 @@ pub struct Process {
     /// Each with the time at which it was read. It disconnects when the engine's output closes.
     pub replies: Receiver<(Reply, Instant)>,
     /// The last line on the engine's stderr.
-    complaint: Arc<Mutex<String>>,
+    complaint: LastLine,
+    stray: LastLine,
     _leash: Leash,
 }
 
 impl Process {
     pub fn start(engine: &Contestant) -> Result<Self> {
-        let program = engine.command.first().map_or("the built-in brain", String::as_str);
+        let program = engine.command.first().map_or("", String::as_str);
         let place = engine.dir.as_ref().map(|dir| format!(" in {dir:?}")).unwrap_or_default();
         Self::spawn(engine).with_context(|| format!("cannot start {program:?}{place}"))
     }
@@ -50,19 +51,17 @@ impl Process {
         // Each thread ends when its pipe or its channel closes.
         let (input, queue) = mpsc::channel::<String>();
         let (sender, replies) = mpsc::sync_channel(BACKLOG);
-        let complaint = Arc::<Mutex<String>>::default();
-        let latest = Arc::clone(&complaint);
-        let process = Self { child, input: Some(input), replies, complaint, _leash: leash };
+        let (complaint, stray) = (LastLine::default(), LastLine::default());
+        let (new_complaint, new_stray) = (complaint.clone(), stray.clone());
+        let process = Self { child, input: Some(input), replies, complaint, stray, _leash: leash };
         thread::Builder::new()
             .spawn(move || queue.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new().spawn(move || {
-            output::replies(stdout).try_for_each(|reply| sender.send((reply, Instant::now())))
+            output::replies(stdout, new_stray)
+                .try_for_each(|reply| sender.send((reply, Instant::now())))
         })?;
         thread::Builder::new().spawn(move || {
-            for line in line_reader::lines(stderr) {
-                *latest.lock().unwrap_or_else(PoisonError::into_inner) =
-                    output::excerpt(&line.text);
-            }
+            line_reader::lines(stderr).for_each(|line| new_complaint.set(&line.text))
         })?;
         Ok(process)
     }
@@ -74,7 +73,19 @@ impl Process {
 
     /// The most bytes that the engine has held, with its child processes.
     pub fn memory(&self) -> u64 {
-        memory::peak(self.child.id())
+        vitals::memory(self.child.id())
+    }
+
+    /// Waits until the engine has nothing left to do, or until `deadline`.
+    pub fn let_settle(&self, deadline: Instant) {
+        while Instant::now() < deadline && vitals::is_busy(self.child.id()) {
+            thread::sleep(Duration::from_micros(100));
+        }
+    }
+
+    /// Takes the last line on the engine's stdout that meant nothing in the protocol.
+    pub fn take_stray(&self) -> String {
+        self.stray.take()
     }
 
     /// Whether the engine has failed. One that exits with success may be only a launcher.
@@ -89,7 +100,7 @@ impl Process {
         thread::sleep(Duration::from_millis(50));
         let status = self.child.try_wait().ok().flatten();
         let status = status.map_or("it closed its output".into(), |status| status.to_string());
-        let complaint = self.complaint.lock().unwrap_or_else(PoisonError::into_inner);
+        let complaint = self.complaint.take();
         if complaint.is_empty() { status } else { format!("{status}, after {complaint:?}") }
     }
 
@@ -114,10 +125,11 @@ impl Drop for Process {
 
 fn command(engine: &Contestant) -> io::Result<Command> {
     let (program, arguments) = match engine.command.split_first() {
-        None => (env::current_exe()?, &["brain".to_owned()][..]),
+        Some((name, [])) if name == BUILT_IN => (env::current_exe()?, &["brain".to_owned()][..]),
         // A file here is meant, whatever `dir` is and whatever PATH holds.
         Some((file, arguments)) if Path::new(file).is_file() => (path::absolute(file)?, arguments),
         Some((name, arguments)) => (name.into(), arguments),
+        None => return Err(io::ErrorKind::InvalidInput.into()),
     };
     let mut command = Command::new(program);
     command.args(arguments);

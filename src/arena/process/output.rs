@@ -1,6 +1,7 @@
 //! Picks the replies out of all that a brain prints.
 
 use std::io::Read;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::arena::outcome::Opinion;
 use crate::line_reader;
@@ -14,29 +15,51 @@ pub enum Reply {
         y: i64,
         score: Option<Opinion>,
     },
-    /// The start of an `ERROR` line.
+    /// The start of an `ERROR` or `UNKNOWN` line.
     Error(String),
 }
 
-/// The replies in `output`. Banners, DEBUG and whatever else is passed over.
-pub fn replies(output: impl Read) -> impl Iterator<Item = Reply> {
+/// The start of the latest line of some kind, shared between threads.
+#[derive(Clone, Default)]
+pub struct LastLine(Arc<Mutex<String>>);
+
+impl LastLine {
+    pub fn set(&self, line: &str) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = excerpt(line);
+    }
+
+    pub fn take(&self) -> String {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// The replies in `output`. A banner, or any other line outside the protocol, goes to `stray`.
+pub fn replies(output: impl Read, stray: LastLine) -> impl Iterator<Item = Reply> {
     let mut score = None;
     line_reader::lines(output).filter_map(move |line| {
         let word = line.text.split(|c: char| !c.is_ascii_alphabetic()).next()?;
         match word.to_ascii_uppercase().as_str() {
             "OK" => Some(Reply::Ok),
-            "ERROR" => Some(Reply::Error(excerpt(&line.text))),
+            "ERROR" | "UNKNOWN" => Some(Reply::Error(excerpt(&line.text))),
+            "DEBUG" => None,
             "MESSAGE" => {
                 score = opinion(&line.text).or(score.take());
                 None
             }
             _ => {
-                let (x, y) = line.text.split_once(',')?;
-                let (x, y) = (x.trim().parse().ok()?, y.trim().parse().ok()?);
+                let Some((x, y)) = point(&line.text) else {
+                    stray.set(&line.text);
+                    return None;
+                };
                 Some(Reply::Move { x, y, score: score.take() })
             }
         }
     })
+}
+
+fn point(line: &str) -> Option<(i64, i64)> {
+    let (x, y) = line.split_once(',')?;
+    x.trim().parse().ok().zip(y.trim().parse().ok())
 }
 
 /// The word after `ev`, `eval` or `score`, if it looks like a score.
@@ -50,7 +73,7 @@ fn opinion(message: &str) -> Option<Opinion> {
 }
 
 /// As much of a line as is worth keeping.
-pub fn excerpt(line: &str) -> String {
+fn excerpt(line: &str) -> String {
     line.chars().take(200).collect()
 }
 
@@ -70,6 +93,8 @@ mod tests {
             Reply::Move { x: 3, y: 3, score: None },
             Reply::Error("ERROR no".into()),
         ];
-        assert_eq!(replies(&output[..]).collect::<Vec<_>>(), expected);
+        let stray = LastLine::default();
+        assert_eq!(replies(&output[..], stray.clone()).collect::<Vec<_>>(), expected);
+        assert_eq!(stray.take(), "OKAY");
     }
 }

@@ -1,0 +1,58 @@
+//! What the system tells of a running process.
+
+#[cfg(target_os = "linux")]
+pub use linux::{is_busy, memory};
+#[cfg(not(target_os = "linux"))]
+pub use others::{is_busy, memory};
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs;
+
+    /// The file `name` of each of the process's threads.
+    fn of_threads(pid: u32, name: &str) -> impl Iterator<Item = String> {
+        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+        threads.filter_map(move |thread| fs::read_to_string(thread.path().join(name)).ok())
+    }
+
+    fn children(pid: u32) -> Vec<u32> {
+        of_threads(pid, "children")
+            .collect::<String>()
+            .split_whitespace()
+            .flat_map(str::parse)
+            .collect()
+    }
+
+    /// The peak resident bytes of a process, plus those of its living descendants.
+    pub fn memory(pid: u32) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let kilobytes = field.and_then(|field| field.trim().trim_end_matches(" kB").parse().ok());
+        1024 * kilobytes.unwrap_or(0) + children(pid).into_iter().map(memory).sum::<u64>()
+    }
+
+    /// Whether a thread of the process or of a descendant is running, or waits only for a core.
+    pub fn is_busy(pid: u32) -> bool {
+        let runs =
+            |stat: String| stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('R'));
+        of_threads(pid, "stat").any(runs) || children(pid).into_iter().any(is_busy)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod others {
+    use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+    /// The resident bytes of the process itself, now.
+    pub fn memory(pid: u32) -> u64 {
+        let (pid, mut system) = (Pid::from_u32(pid), System::new());
+        let memory = ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+        system.process(pid).map_or(0, Process::memory)
+    }
+
+    /// These systems do not tell.
+    pub fn is_busy(_pid: u32) -> bool {
+        false
+    }
+}
