@@ -11,7 +11,7 @@ use crate::data::Game;
 const HELD_OUT: u64 = 40;
 /// How much of a position's target comes from the next position's rather than from its own search.
 /// Later searches see further, and the last one knows the result.
-const HINDSIGHT: f32 = 0.75;
+const HINDSIGHT: f32 = 0.92;
 
 /// A position, by reference: twelve bytes.
 #[derive(Clone, Copy)]

@@ -77,5 +77,5 @@ fn targets_look_ahead_but_not_past_a_random_move() {
         Game { index: 0, rule: Rule::Freestyle, size: Size::FIFTEEN, opening: Vec::new(), turns };
     let data = Dataset::new(vec![game]);
     let targets = data.training.batches(9)[0].iter().map(|sample| (1000.0 * sample.target).round());
-    assert_eq!(targets.collect::<Vec<_>>(), [0.0, 875.0, 500.0]);
+    assert_eq!(targets.collect::<Vec<_>>(), [0.0, 960.0, 500.0]);
 }
