@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::outcome::Outcome;
+use super::outcome::{Ending, Outcome};
 use super::plan::{Fixture, Plan, as_text};
 use super::shard::Shard;
 use crate::record::{pgn, psq, sgf};
@@ -71,12 +71,16 @@ pub fn read_games(
     for number in 1.. {
         line.clear();
         let length = lines.read_until(b'\n', &mut line)?;
-        let is_torn = !line.ends_with(b"\n") && serde_json::from_slice::<Value>(&line).is_err();
-        if is_torn {
+        if is_torn(&line) {
             break;
         }
         let mut take = || {
             let outcome: Outcome = parse(&line)?;
+            let Ending { winner, reason, .. } = outcome.ending;
+            ensure!(
+                winner.is_none() == reason.is_draw(),
+                "its winner does not fit its reason, {reason}"
+            );
             let fixture = plan.fixture(outcome.game).filter(|fixture| {
                 fixture.engines.map(|n| &plan.engines[n].name) == [&outcome.black, &outcome.white]
             });
@@ -88,6 +92,14 @@ pub fn read_games(
         whole += length as u64;
     }
     Ok(whole)
+}
+
+/// Whether a line is the mere beginning of one, perhaps with the zeros that a power cut leaves.
+/// Any other damage must be reported, since a torn line is cut off.
+fn is_torn(line: &[u8]) -> bool {
+    let written = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let ends_early = serde_json::from_slice::<Value>(written).is_err_and(|error| error.is_eof());
+    !line.ends_with(b"\n") && ends_early
 }
 
 /// A folder that this process alone is adding games to.

@@ -26,9 +26,13 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub fn is_draw(self) -> bool {
+        matches!(self, Self::BoardFull | Self::MoveLimit)
+    }
+
     /// Whether the loser was at fault as a program, and must be started afresh.
     pub fn is_fault(self) -> bool {
-        !matches!(self, Self::Five | Self::Foul | Self::BoardFull | Self::MoveLimit)
+        !self.is_draw() && !matches!(self, Self::Five | Self::Foul)
     }
 }
 

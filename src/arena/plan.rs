@@ -59,7 +59,9 @@ impl Plan {
         let (index, meetings) = (number.checked_sub(1)?, self.meetings().count() as u64);
         let round = (index / 2).checked_div(meetings).filter(|&round| round < self.games / 2)?;
         let mut engines = self.meetings().nth((index / 2 % meetings) as usize)?;
-        engines.rotate_left((index % 2) as usize);
+        // As in c-gomoku-cli, the first engine has the first move after the opening first.
+        let stones = self.opening(round).matches(char::is_alphabetic).count();
+        engines.rotate_left(((index % 2) as usize + stones) % 2);
         Some(Fixture { number, engines, round })
     }
 
@@ -75,8 +77,8 @@ impl Plan {
     }
 
     /// The openings are used in order, and again from the first if there are too few.
-    pub fn opening(&self, fixture: Fixture) -> &str {
-        let place = fixture.round.checked_rem(self.openings.len() as u64);
+    pub fn opening(&self, round: u64) -> &str {
+        let place = round.checked_rem(self.openings.len() as u64);
         place.map_or("", |place| &self.openings[place as usize])
     }
 }

@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
     /// Plays a game, unless it is broken off through no fault of the engines.
     fn attempt(&mut self, fixture: Fixture) -> Result<Option<Outcome>> {
         let plan = self.plan;
-        let opening = parse_points(plan.opening(fixture), plan.size)?;
+        let opening = parse_points(plan.opening(fixture.round), plan.size)?;
         let mut referee = Referee::new(plan.rule, plan.size, plan.draw_after)
             .open(&opening)
             .map_err(|cause| anyhow!("the opening of game {}: {cause}", fixture.number))?;
@@ -72,7 +72,7 @@ impl<'a> Table<'a> {
             ended: format!("{:.0}", jiff::Timestamp::now()),
             black: engines[0].name.clone(),
             white: engines[1].name.clone(),
-            opening: plan.opening(fixture).into(),
+            opening: plan.opening(fixture.round).into(),
             moves,
             times_ms: answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
             scores: answers.into_iter().map(|answer| answer.score).collect(),

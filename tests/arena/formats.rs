@@ -41,6 +41,9 @@ fn a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours(stage: &Stag
         let mut expected = Vec::new();
         for opening in ["h8i9", "h8i9i7"] {
             for (first, second) in meetings.iter().filter_map(|meeting| meeting.split_once(' ')) {
+                // The first engine begins, and after three stones that takes White.
+                let (first, second) =
+                    if opening == "h8i9" { (first, second) } else { (second, first) };
                 expected.extend([
                     format!("{first} {second} {opening}"),
                     format!("{second} {first} {opening}"),

@@ -58,8 +58,8 @@ const SHORT: &str = "match @rows @scatter --games 4 --openings book.txt --out m"
 fn a_torn_last_line_loses_only_its_game(stage: &Stage) {
     stage.run(SHORT);
     let (text, games) = (stage.read("m/games.jsonl"), timeless(stage.games("m")));
-    for (cut, kept) in [(1, "4 of 4"), (30, "3 of 4")] {
-        stage.write("m/games.jsonl", &text[..text.len() - cut]);
+    for (cut, zeros, kept) in [(1, 0, "4 of 4"), (30, 0, "3 of 4"), (30, 99, "3 of 4")] {
+        stage.write("m/games.jsonl", &(text[..text.len() - cut].to_owned() + &"\0".repeat(zeros)));
         assert_has(&stage.run("report m"), kept);
         stage.run(SHORT);
         assert_eq!(timeless(stage.games("m")), games);
@@ -70,6 +70,8 @@ fn a_damaged_or_newer_record_is_refused_untouched(stage: &Stage) {
     stage.run(SHORT);
     let (text, sgf) = (stage.read("m/games.jsonl"), stage.read("m/games.sgf"));
     let damages = [
+        ("\n", "\r", "games.jsonl, line 1: trailing characters"),
+        ("\"winner\":\"black\",", "", "its winner does not fit its reason, five"),
         ("\"game\":2", "\"game\":", "games.jsonl, line 2"),
         ("\"game\":2", "\"game\":9", "not in the match's schedule"),
         ("\"format\":1", "\"format\":2", "its format is 2, and this Kaya reads format 1"),
