@@ -13,8 +13,7 @@ use crate::simd::memory::{load, store};
 const BLOCK: usize = 32;
 const _: () = assert!(HIDDEN == BLOCK && POLICY == BLOCK && CHANNELS.is_multiple_of(BLOCK));
 
-// The compiler vectorises these two well enough, once it may use AVX2.
-
+/// The compiler vectorises this well enough, once it may use AVX2.
 #[target_feature(enable = "avx2")]
 pub fn bake(model: &Model, variant: Variant, table: &mut LineTable) {
     portable::bake(model, variant, table);
@@ -22,7 +21,18 @@ pub fn bake(model: &Model, variant: Variant, table: &mut LineTable) {
 
 #[target_feature(enable = "avx2")]
 pub fn best_below(moves: &[Rated], ceiling: Rated) -> Rated {
-    portable::best_below(moves, ceiling)
+    let Some(last) = moves.last_chunk::<8>() else { return portable::best_below(moves, ceiling) };
+    // Counted down from just below the ceiling, the best move has the least unsigned distance, and
+    // the moves above wrap around to distances greater than that of `Rated::NONE`.
+    let start = ceiling.0.wrapping_sub(1);
+    let distances = |moves: &[Rated; 8]| _mm256_sub_epi32(_mm256_set1_epi32(start), load(moves));
+    let mut eight = _mm256_min_epu32(distances(last), distances(&[Rated::NONE; 8]));
+    for moves in moves.as_chunks().0 {
+        eight = _mm256_min_epu32(eight, distances(moves));
+    }
+    let four = _mm_min_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+    let two = _mm_min_epu32(four, _mm_shuffle_epi32::<0b11_10>(four));
+    Rated(start.wrapping_sub(_mm_cvtsi128_si32(_mm_min_epu32(two, _mm_shuffle_epi32::<1>(two)))))
 }
 
 /// One block of a point's features. Two lines cannot overflow a byte, and four saturate.

@@ -14,16 +14,32 @@ pub struct Evaluator<'a> {
     head: &'a Head,
     /// One for each side to move.
     views: [View<'a>; 2],
+    /// Recent values: the high bits of a position's key above its score. A search meets most
+    /// positions more than once.
+    memo: Box<[u64; MEMO]>,
 }
+
+/// The memo fits a core's second-level cache, beside the lines in use.
+const MEMO: usize = 1 << 15;
 
 impl<'a> Evaluator<'a> {
     /// An evaluator for `board`'s position and for those that follow from it.
     pub fn new(network: &'a Network, board: &Board) -> Self {
-        Self { head: &network.head, views: Color::BOTH.map(|side| View::new(network, board, side)) }
+        let views = Color::BOTH.map(|side| View::new(network, board, side));
+        Self { head: &network.head, views, memo: bytemuck::zeroed_box() }
     }
 
     /// What the position is worth to the side to move.
+    #[inline]
     pub fn evaluate(&mut self, board: &Board) -> Score {
+        let (place, tag) = (board.key() as usize % MEMO, board.key() >> 16 | 1);
+        if self.memo[place] >> 16 != tag {
+            self.memo[place] = tag << 16 | u64::from(self.compute(board).to_bits());
+        }
+        Score::from_bits(self.memo[place] as u16)
+    }
+
+    fn compute(&mut self, board: &Board) -> Score {
         let terms = self.think(board).into_iter().zip(self.head.value);
         let logit = terms.fold(self.head.value_bias, |sum, (value, weight)| {
             sum.wrapping_add(i32::from(value) * i32::from(weight))

@@ -58,6 +58,6 @@ crate::simd::dispatch! {
     fn query(head: &Head, hidden: &[i16; HIDDEN]) -> [i16; POLICY];
     /// Adds `points` to `out`, each with its logit as its appeal.
     fn rate(table: &LineTable, rows: &Rows, query: &[i16; POLICY], points: PointSet, out: &mut RatedMoves);
-    /// The greatest of `moves` below `ceiling`, or [`Rated::NONE`].
+    /// The greatest of `moves` below `ceiling`, which is a move or the top, or else [`Rated::NONE`].
     pub fn best_below(moves: &[Rated], ceiling: Rated) -> Rated;
 }

@@ -110,7 +110,7 @@ impl Model {
 
     /// The file: magic, then little-endian words for the version, the shape, the values and the
     /// CRC-32 of all that came before.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         let words =
             [VERSION].into_iter().chain(SHAPE).chain(self.values().iter().map(|v| v.to_bits()));
         let mut bytes: Vec<u8> =
@@ -121,11 +121,11 @@ impl Model {
 
     /// The checksum of the file, which serves as the weights' name.
     pub fn checksum(&self) -> u32 {
-        let bytes = self.to_bytes();
+        let bytes = self.encode();
         crc32fast::hash(&bytes[..bytes.len() - 4])
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>, BadWeights> {
+    pub fn decode(bytes: &[u8]) -> Result<Box<Self>, BadWeights> {
         let words = bytes.strip_prefix(MAGIC).ok_or(BadWeights::Foreign)?.as_chunks().0;
         let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
         let &[version, ref body @ .., checksum] = &words[..] else {

@@ -116,7 +116,7 @@ impl Network {
     /// The weights inside the executable.
     pub fn built_in() -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            let model = Model::from_bytes(include_bytes!("../../weights/kaya.net"));
+            let model = Model::decode(include_bytes!("../../weights/kaya.net"));
             Network::new(model.expect("the tests load the built-in weights"))
         });
         Arc::clone(&BUILT_IN)
@@ -128,7 +128,7 @@ impl Network {
         let read = || {
             let mut bytes = Vec::new();
             io::Read::read_to_end(&mut io::Read::take(fs::File::open(path)?, LARGEST), &mut bytes)?;
-            Model::from_bytes(&bytes).map_err(|bad: BadWeights| io::Error::other(bad))
+            Model::decode(&bytes).map_err(|bad: BadWeights| io::Error::other(bad))
         };
         read().map(Self::new).map_err(|cause| LoadError { path: path.into(), cause })
     }

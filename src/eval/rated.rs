@@ -1,6 +1,7 @@
 //! A move and its appeal in one word, so that vectors can pick the best.
 
 use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
 
 use crate::game::{Point, Size};
 
@@ -8,7 +9,8 @@ const POINT_BITS: u32 = Point::COUNT.ilog2();
 
 /// It orders by appeal, and no two moves are equal. Appeal counts sixteenths of the natural
 /// logarithm of a move's chance to be best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Rated(pub(super) i32);
 
 pub type RatedMoves = ArrayVec<Rated, { Size::MAX_AREA }>;

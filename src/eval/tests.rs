@@ -75,9 +75,9 @@ fn the_built_in_weights_know_a_won_position_and_its_move() {
 
 #[test]
 fn bad_weights_are_refused_by_cause() {
-    let good = Network::built_in().model().to_bytes();
+    let good = Network::built_in().model().encode();
     assert_eq!(good, include_bytes!("../../weights/kaya.net"));
-    let refusal = |bytes: &[u8]| Model::from_bytes(bytes).err();
+    let refusal = |bytes: &[u8]| Model::decode(bytes).err();
     let altered = |at: usize, word: u32| {
         let mut bytes = good[..good.len() - 4].to_vec();
         bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());

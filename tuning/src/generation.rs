@@ -57,7 +57,7 @@ impl Generation {
                 }
                 self.breed(number, best.as_deref(), &winner)?;
             }
-            let weights = files::network(Some(&winner))?.model().to_bytes();
+            let weights = files::network(Some(&winner))?.model().encode();
             files::replace(&self.out.join("best.net"), &weights)?;
             let result = self.folder(number).join("result.txt");
             let result = fs::read_to_string(&result)
@@ -76,7 +76,7 @@ impl Generation {
         let (folder, defender) = (self.folder(number), files::network(best)?);
         files::create_folder(&folder)?;
         let parent = folder.join("parent.net");
-        files::replace(&parent, &defender.model().to_bytes())?;
+        files::replace(&parent, &defender.model().encode())?;
         let seed = self.seed.wrapping_mul(1 << 16).wrapping_add(number.into());
 
         let (games, weights) = (self.games.into(), Some(parent.clone()));
@@ -105,6 +105,6 @@ impl Generation {
         let verdict = if is_better { "kept" } else { "dropped" };
         let result = format!("{}; the new weights are {verdict}\n", duel::summary(&results));
         files::replace(&folder.join("result.txt"), result.as_bytes())?;
-        files::replace(winner, &sides[usize::from(!is_better)].network.model().to_bytes())
+        files::replace(winner, &sides[usize::from(!is_better)].network.model().encode())
     }
 }

@@ -28,7 +28,7 @@ impl Checkpoint {
     /// Three weights files, for the model and the optimiser's two moments; then lines of text.
     pub fn save(&self, path: &Path) -> Result<()> {
         let models = [&self.model, &self.optimiser.mean, &self.optimiser.variance];
-        let mut bytes = models.map(|model| model.to_bytes()).concat();
+        let mut bytes = models.map(|model| model.encode()).concat();
         bytes.extend(format!("{MAGIC}\n{}\n", self.recipe).bytes());
         bytes.extend(self.readings.iter().flat_map(|reading| format!("{reading}\n").into_bytes()));
         crate::files::replace(path, &bytes)
@@ -41,7 +41,7 @@ impl Checkpoint {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
                 bytes => bytes?,
             };
-            let length = self.model.to_bytes().len();
+            let length = self.model.encode().len();
             let (models, text) = bytes.split_at_checked(3 * length).context("it is too short")?;
             let mut lines = str::from_utf8(text)?.lines();
             ensure!(lines.next() == Some(MAGIC), "it is not a {MAGIC}");
@@ -50,7 +50,7 @@ impl Checkpoint {
             self.readings = lines.map(str::parse).collect::<Result<_>>()?;
             let targets = [&mut self.model, &mut self.optimiser.mean, &mut self.optimiser.variance];
             for (target, bytes) in targets.into_iter().zip(models.chunks(length)) {
-                *target = Model::from_bytes(bytes)?;
+                *target = Model::decode(bytes)?;
             }
             Ok(())
         };

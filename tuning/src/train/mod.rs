@@ -84,7 +84,7 @@ impl Train {
         eprint!("{}", checks::calibration(data.held_out_games()));
 
         let path = self.out.join("weights.net");
-        files::replace(&path, &state.model.to_bytes())?;
+        files::replace(&path, &state.model.encode())?;
         Ok(path)
     }
 
