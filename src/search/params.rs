@@ -46,66 +46,66 @@ impl Knob<'_> {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 50, 8..=300, 15;
+    aspiration = 66, 8..=300, 15;
 
     /// How far below alpha a node drops into the search of fours.
-    razor_base = 60, 0..=600, 30;
+    razor_base = 67, 0..=600, 30;
     /// The same margin's growth with each ply of depth.
-    razor_per_ply = 90, 10..=600, 25;
+    razor_per_ply = 136, 10..=600, 25;
     /// How far above beta a node is cut without a search, for each ply of depth.
-    futility_per_ply = 80, 10..=600, 20;
+    futility_per_ply = 93, 10..=600, 20;
     /// The cut in that margin when the evaluation is rising.
-    futility_improving = 50, 0..=400, 25;
+    futility_improving = 64, 0..=400, 25;
     /// The rise in that margin when facing a three.
-    futility_threatened = 80, 0..=600, 40;
+    futility_threatened = 69, 0..=600, 40;
     /// The depth lost by a node that has no move from the table.
-    unguided_reduction = 6, 0..=32, 4;
+    unguided_reduction = 5, 0..=32, 4;
 
     /// The moves searched at a node of no depth, in sixteenths.
-    move_count_base = 42, 16..=200, 14;
+    move_count_base = 52, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.
-    move_count_per_ply = 25, 2..=120, 7;
+    move_count_per_ply = 32, 2..=120, 7;
     /// How far below the best appeal a move is skipped at a node of no depth.
-    appeal_base = 28, 0..=160, 8;
+    appeal_base = 16, 0..=160, 8;
     /// The same margin's growth with each ply of depth.
-    appeal_per_ply = 8, 1..=40, 2;
+    appeal_per_ply = 10, 1..=40, 2;
     /// The same margin's growth at the root.
-    appeal_root = 24, 0..=160, 12;
+    appeal_root = 31, 0..=160, 12;
 
     /// The depth that a four and its block cost together.
     four_cost = 10, 2..=32, 4;
     /// The depth that making a three costs.
     three_cost = 9, 2..=32, 4;
     /// The depth that answering a three costs.
-    defence_cost = 10, 2..=32, 4;
+    defence_cost = 6, 2..=32, 4;
     /// The depth from which a table move is tested for being the only good one.
-    singular_depth = 112, 48..=320, 24;
+    singular_depth = 138, 48..=320, 24;
     /// How much worse the other moves must be, for each ply of depth.
     singular_margin = 14, 1..=80, 5;
     /// The depth that such a move gains.
-    singular_extension = 16, 0..=32, 5;
+    singular_extension = 14, 0..=32, 5;
 
     /// The reduction for each unit of log2(depth) x log2(move number), in quarters.
-    reduction_scale = 16, 0..=64, 6;
+    reduction_scale = 19, 0..=64, 6;
     /// The reduction spared on the principal variation.
-    reduction_pv = 16, 0..=64, 7;
+    reduction_pv = 22, 0..=64, 7;
     /// The reduction added where a cut-off is expected.
-    reduction_cut = 10, 0..=64, 6;
+    reduction_cut = 14, 0..=64, 6;
     /// The reduction added when the evaluation is falling.
-    reduction_falling = 6, 0..=48, 5;
+    reduction_falling = 11, 0..=48, 5;
     /// The reduction for each 64 by which a move's appeal is below the best.
-    reduction_appeal = 32, 0..=128, 9;
+    reduction_appeal = 30, 0..=128, 9;
     /// The reduction added to a four that prepares nothing.
-    reduction_bare_four = 10, 0..=64, 8;
+    reduction_bare_four = 4, 0..=64, 8;
     /// The reduction spared for a real defence against a three.
     reduction_defence = 8, 0..=64, 7;
 
     /// The appeal that the best possible history adds to a move.
-    history_weight = 20, 0..=128, 8;
+    history_weight = 28, 0..=128, 8;
     /// The history gained by a cut-off, for each ply of depth.
-    history_per_ply = 360, 20..=2000, 120;
+    history_per_ply = 343, 20..=2000, 120;
     /// The appeal of the move that last cut off at the same ply.
-    killer_appeal = 8, 0..=64, 5;
+    killer_appeal = 10, 0..=64, 5;
     /// The appeal of the move that last refuted the same move.
-    counter_appeal = 8, 0..=64, 5;
+    counter_appeal = 15, 0..=64, 5;
 }

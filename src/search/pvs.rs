@@ -71,11 +71,11 @@ impl Worker<'_> {
         if let Situation::FacingFour(blocks) = &situation {
             return Continue(self.block(node, blocks));
         }
+        let entry = self.probe(&node)?;
         if node.depth <= 0 {
             let eval = self.evaluator.evaluate(&self.board);
             return Continue(self.leaf(&node, eval));
         }
-        let entry = self.probe(&node)?;
         let outlook = self.look(&node, &situation);
         self.prune_node(&node, &outlook)?;
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
@@ -131,17 +131,7 @@ impl Worker<'_> {
         best
     }
 
-    /// Stage 3: at the horizon the evaluation stands, unless fours win.
-    #[inline]
-    fn leaf(&mut self, node: &Node, eval: Score) -> Score {
-        if eval >= node.beta {
-            return eval;
-        }
-        let win = threat::quick_win(&mut self.board, &mut self.meter);
-        win.map_or(eval, |plies| Score::win_in(node.ply + plies))
-    }
-
-    /// Stage 4: an earlier search of this position may already answer the question.
+    /// Stage 3: an earlier search of this position may already answer the question.
     #[inline]
     fn probe(&self, node: &Node) -> Stage<Option<Entry>> {
         let Some(mut entry) = self.shared.table.probe(self.board.key()) else {
@@ -156,6 +146,16 @@ impl Worker<'_> {
         } else {
             Continue(Some(entry))
         }
+    }
+
+    /// Stage 4: at the horizon the evaluation stands, unless fours win.
+    #[inline]
+    fn leaf(&mut self, node: &Node, eval: Score) -> Score {
+        if eval >= node.beta {
+            return eval;
+        }
+        let win = threat::quick_win(&mut self.board, &mut self.meter);
+        win.map_or(eval, |plies| Score::win_in(node.ply + plies))
     }
 
     /// Stage 5: the static evaluation.
