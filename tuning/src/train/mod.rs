@@ -5,6 +5,7 @@ mod checks;
 mod gradient;
 mod optimiser;
 mod plot;
+mod revival;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,10 @@ const BATCHES: usize = 2;
 const READINGS: u64 = 12;
 /// The share of a run over which the rate rises. It then falls in a straight line to zero.
 const WARM_UP: f32 = 0.02;
+/// The steps between revivals of dead units.
+const REVIVAL_INTERVAL: u64 = 250;
+/// The share of a run in which a revived unit still has time to learn.
+const REVIVAL_SHARE: f32 = 0.7;
 
 /// Trains the network on self-play games
 #[derive(clap::Args)]
@@ -141,6 +146,13 @@ impl Train {
         let done = step as f32 / (self.steps + 1) as f32;
         let rate = self.rate * (done / WARM_UP).min(1.0 - done);
         state.optimiser.step(&mut state.model, &sum.gradient, step, rate);
+        if step.is_multiple_of(REVIVAL_INTERVAL) && done < REVIVAL_SHARE {
+            revival::revive(
+                &mut state.model,
+                &state.optimiser.variance,
+                &mut random_for(!self.seed, step),
+            );
+        }
         loss
     }
 }

@@ -6,7 +6,7 @@ use rand::RngExt;
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.99;
-const WEIGHT_DECAY: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.05;
 
 /// Random weights that keep each layer's values near one, and the lines small.
 pub fn random_model(random: &mut Random) -> Box<Model> {

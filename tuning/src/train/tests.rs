@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::gradient::Pass;
 use super::samples::Dataset;
-use super::{checks, optimiser};
+use super::{checks, optimiser, revival};
 use crate::data::{Game, Turn};
 use crate::selfplay;
 
@@ -62,6 +62,38 @@ fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
     model.emit.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 20.0);
     model.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 20.0);
     assert!(checks::quantisation_error(&model, &data) > checks::QUANTISATION_LIMIT);
+}
+
+#[test]
+fn revival_wakes_dead_units_and_changes_no_output() {
+    let (data, mut random) = (dataset(), random_for(2, 0));
+    let mut model = optimiser::random_model(&mut random);
+    model.embedding.iter_mut().for_each(|row| row[1] = -1.0);
+    model.blend[GENERATOR][2] = -99.0;
+    [3, CHANNELS + 3].into_iter().for_each(|column| model.emit[GENERATOR][column] = -99.0);
+    model.first[CHANNELS..].iter_mut().for_each(|bias| bias[4] = -99.0);
+    model.second[HIDDEN][5] = -99.0;
+    let batch: Vec<_> = (0..20).flat_map(|_| data.training.draw(20, &mut random)).collect();
+    let mut pass = Pass::exact();
+    let mut measure = |model: &Model| {
+        let loss = pass.run(model, &data, &batch, true).total;
+        let mut squares = pass.gradient.clone();
+        squares.values_mut().iter_mut().for_each(|slope| *slope *= *slope);
+        let rows = [
+            &squares.blend[1][..],
+            &squares.emit[2],
+            &squares.first[3],
+            &squares.second[4],
+            &squares.query[5],
+        ];
+        (loss, rows.map(|row| row.iter().any(|&square| square > 0.0)), squares)
+    };
+    let (before, awake, squares) = measure(&model);
+    assert_eq!(awake, [false; 5]);
+    revival::revive(&mut model, &squares, &mut random);
+    let (after, awake, _) = measure(&model);
+    assert_eq!(awake, [true; 5]);
+    assert!((after / before - 1.0).abs() < 1e-3, "{before} became {after}");
 }
 
 #[test]
