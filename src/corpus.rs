@@ -143,6 +143,19 @@ fn referee() {
             // These records stop before the game is over.
             _ => None,
         };
+        // Where the source names no winner, the label tells whose five it is.
+        let winner = if winner == "-" { label.trim_end_matches("_five") } else { winner };
+        if label == "black_block_forbidden" {
+            let board = Board::from_moves(rule, size.parse().unwrap(), referee.moves());
+            let block =
+                board.points_making(Color::White, Threats::FIVE).into_iter().next().unwrap();
+            let ending = referee.play(block.x() as i64, block.y() as i64).unwrap();
+            assert_eq!(
+                (ending.reason, ending.winner),
+                (Reason::Foul, Some(Color::White)),
+                "{file}"
+            );
+        }
         let winner =
             [("black", Color::Black), ("white", Color::White)].into_iter().find(|w| w.0 == winner);
         let found = end.map(|(n, ending)| (n, ending.reason, ending.winner));
