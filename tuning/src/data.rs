@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use kaya::internals::{Color, Point, Rule, Score, Size};
+use kaya::internals::{Board, Color, Point, Rule, Score, Size};
 
 const MAGIC: &[u8; 8] = b"KAYAGAME";
 const VERSION: u32 = 1;
@@ -44,6 +44,13 @@ impl Game {
     /// The moves that lead to the position of `turn`.
     pub fn moves_before(&self, turn: usize) -> impl Iterator<Item = Point> {
         self.opening.iter().copied().chain(self.turns[..turn].iter().map(|turn| turn.played))
+    }
+
+    /// The board after the last turn, from which each turn can be undone.
+    pub fn last_board(&self) -> Board {
+        let mut board = Board::from_moves(self.rule, self.size, &self.opening);
+        self.turns.iter().for_each(|turn| board.play(turn.played));
+        board
     }
 
     /// `None` for a draw.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use kaya::internals::generate::{self, Sieve};
-use kaya::internals::{Board, Limits, Network, Point, Progress, Shard, Situation};
+use kaya::internals::{Board, Limits, Network, Point, Progress, Score, Shard, Situation};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 use rayon::prelude::*;
@@ -19,7 +19,7 @@ const PLAYABLE: [Sieve; 1] = [Sieve { nodes: 400, lead: 300 }];
 /// Long games are mostly dead draws.
 const MAX_TURNS: usize = 110;
 /// One free move in this many is random, since a search meets many positions that follow bad moves.
-const EXPLORE_ONE_IN: u32 = 40;
+const EXPLORE_ONE_IN: f64 = 40.0;
 
 /// Plays games against itself on all cores, and saves them as training data
 #[derive(clap::Args)]
@@ -64,6 +64,11 @@ impl SelfPlay {
     }
 }
 
+/// The chance that the move in such a position is a random one.
+pub fn exploration_chance(situation: &Situation, score: Score) -> f64 {
+    f64::from(*situation == Situation::Free && !score.is_proven()) / EXPLORE_ONE_IN
+}
+
 /// The game with `index` of the run with `seed`.
 pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
     let mut random = generate::random_for(seed, index);
@@ -74,9 +79,7 @@ pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
     let mut turns = Vec::new();
     while let Some(report) = engine.search(&board, &limits, |_| {}) {
         let (best, score, situation) = (report.best(), report.score, Situation::of(&board));
-        let explores = situation == Situation::Free
-            && !score.is_proven()
-            && random.random_ratio(1, EXPLORE_ONE_IN);
+        let explores = random.random_bool(exploration_chance(&situation, score));
         let near = |&point: &Point| point.distance(best) <= 2 && board.is_legal(point);
         let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();
         let played = stray.unwrap_or(best);

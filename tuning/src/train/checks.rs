@@ -5,6 +5,7 @@ use kaya::internals::*;
 use super::gradient::Pass;
 use super::samples::{Dataset, win_chance};
 use crate::data::Game;
+use crate::selfplay;
 
 /// The largest [`quantisation_error`] of weights that are fit to play.
 pub const QUANTISATION_LIMIT: f32 = 0.02;
@@ -33,19 +34,22 @@ pub fn calibration<'a>(games: impl Iterator<Item = &'a Game>) -> String {
     const BINS: usize = 10;
     let mut bins = [[0.0; 3]; BINS];
     for game in games {
-        // A random move breaks the link between the scores before it and the result.
-        let turns =
-            game.turns.iter().enumerate().rev().take_while(|(_, turn)| turn.played == turn.best);
-        for (number, turn) in turns.filter(|(_, turn)| !turn.score.is_proven()) {
-            let (side, chance) =
-                (Color::after(game.opening.len() + number), win_chance(turn.score));
-            let points = game.winner().map_or(0.5, |winner| f32::from(winner == side));
-            let bin = &mut bins[((chance * BINS as f32) as usize).min(BINS - 1)];
-            add_scaled(bin, 1.0, &[1.0, chance, points]);
+        // A random move breaks the link between the scores before it and the result. Scores far
+        // from the end are lost to that more often, so the remaining ones weigh more.
+        let (mut board, mut weight) = (game.last_board(), 1.0);
+        for turn in game.turns.iter().rev().take_while(|turn| turn.played == turn.best) {
+            board.undo();
+            weight /= 1.0 - selfplay::exploration_chance(&Situation::of(&board), turn.score) as f32;
+            let chance = win_chance(turn.score);
+            let points = game.winner().map_or(0.5, |winner| f32::from(winner == board.side()));
+            if !turn.score.is_proven() {
+                let bin = &mut bins[((chance * BINS as f32) as usize).min(BINS - 1)];
+                add_scaled(bin, weight, &[1.0, chance, points]);
+            }
         }
     }
     let row = |[count, chance, points]: [f32; 3]| {
-        format!("{:>9.3} {:>6.3} {count:>9}\n", chance / count, points / count)
+        format!("{:>9.3} {:>6.3} {count:>9.0}\n", chance / count, points / count)
     };
     let rows = bins.into_iter().filter(|bin| bin[0] > 0.0).map(row);
     ["announced scored positions\n".into()].into_iter().chain(rows).collect()

@@ -91,8 +91,7 @@ pub fn win_chance(score: Score) -> f32 {
 
 /// The positions of a game that a search would evaluate.
 fn samples(number: u32, game: &Game) -> Vec<Sample> {
-    let mut board = Board::from_moves(game.rule, game.size, &game.opening);
-    game.turns.iter().for_each(|turn| board.play(turn.played));
+    let mut board = game.last_board();
     let (mut samples, mut next) = (Vec::new(), None);
     for (number_of_turn, turn) in game.turns.iter().enumerate().rev() {
         board.undo();

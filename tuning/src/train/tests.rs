@@ -111,3 +111,15 @@ fn targets_look_ahead_but_not_past_a_random_move() {
     let targets = data.training.batches(9)[0].iter().map(|sample| (1000.0 * sample.target).round());
     assert_eq!(targets.collect::<Vec<_>>(), [0.0, 960.0, 500.0]);
 }
+
+#[test]
+fn calibration_sets_each_score_beside_its_result() {
+    let turn = |x, score| Turn { played: Point::new(x, x % 3), best: Point::new(x, x % 3), score };
+    let turns =
+        vec![turn(0, Score::estimate(400)), turn(4, Score::DRAW), turn(8, Score::win_in(9))];
+    let game =
+        Game { index: 0, rule: Rule::Freestyle, size: Size::FIFTEEN, opening: Vec::new(), turns };
+    let rows =
+        ["announced scored positions", "    0.500  0.000         1", "    0.731  1.000         1"];
+    assert!(checks::calibration([&game].into_iter()).lines().eq(rows));
+}
