@@ -26,6 +26,7 @@ fn main() -> io::Result<()> {
         .args(["match", "--openings", "book.txt", "--out", "m", "--games", &GAMES.to_string()])
         .args([engine("rows"), engine("scatter")].concat())
         .current_dir(&folder)
+        .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()?;
     let mut milestones =
