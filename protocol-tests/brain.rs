@@ -1,6 +1,7 @@
 //! The engine's process, as a manager sees it.
 
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -16,12 +17,20 @@ pub struct Brain {
     pub last_message: String,
 }
 
+/// The words that start the brain. The last is its executable.
+pub fn command() -> Vec<PathBuf> {
+    match env::var("KAYA_BRAIN") {
+        Ok(command) => command.split_whitespace().map(PathBuf::from).collect(),
+        Err(_) => vec![env!("CARGO_BIN_EXE_pbrain-kaya").into()],
+    }
+}
+
 impl Brain {
     pub fn start(arguments: &[&str]) -> Self {
-        let command: Vec<String> = match env::var("KAYA_BRAIN") {
-            Ok(command) => command.split_whitespace().map(String::from).collect(),
-            Err(_) => vec![env!("CARGO_BIN_EXE_pbrain-kaya").into()],
-        };
+        Self::launch(&command(), arguments)
+    }
+
+    pub fn launch(command: &[PathBuf], arguments: &[&str]) -> Self {
         let mut process = Command::new(&command[0])
             .args(&command[1..])
             .args(arguments)

@@ -1,6 +1,7 @@
 //! Runs the transcripts in this folder against the real executable. `README.md` gives the format.
 
 mod brain;
+mod settings;
 
 use std::fs;
 use std::path::Path;
@@ -13,6 +14,10 @@ fn main() {
     let mut trials = vec![
         Trial::test("variety", || Ok(replies_vary_only_against_people()?)),
         Trial::test("logging", || Ok(the_log_goes_to_its_file_alone()?)),
+        Trial::test("settings/notepad", || Ok(settings::are_read_as_notepad_saves_them()?)),
+        Trial::test("settings/sample", || Ok(settings::in_the_sample_are_all_known()?)),
+        Trial::test("settings/flags", || Ok(settings::yield_to_flags()?)),
+        Trial::test("settings/mistakes", || Ok(settings::with_mistakes_cost_one_message()?)),
     ];
     for folder in ["managers", "commands", "faults", "reports"] {
         for entry in fs::read_dir(root.join(folder)).unwrap() {

@@ -1,7 +1,7 @@
-//! The choice of instruction set, and the macros that give a hot loop its two versions.
+//! The choice of instruction set, and the macros that give a hot loop its versions.
 //!
-//! A module with hot loops has two children, `portable` and `avx2`, with functions of the same
-//! names and identical results. [`dispatch!`] makes each pair a method of [`Simd`].
+//! A module with hot loops has the children `portable`, `avx2` and `neon`, with functions of the
+//! same names and identical results. [`dispatch!`] makes each name a method of [`Simd`].
 
 /// The instruction set that runs the hot loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,8 @@ pub enum Simd {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// Proof that the CPU has AVX2: only [`Simd::detect`] makes one.
@@ -23,6 +25,10 @@ impl Simd {
         if is_x86_feature_detected!("avx2") {
             return Self::Avx2(Avx2(()));
         }
+        #[cfg(target_arch = "aarch64")]
+        if cfg!(target_feature = "neon") {
+            return Self::Neon;
+        }
         Self::Portable
     }
 
@@ -31,6 +37,8 @@ impl Simd {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "NEON",
         }
     }
 }
@@ -48,6 +56,9 @@ macro_rules! dispatch {
                     #[cfg(target_arch = "x86_64")]
                     // SAFETY: this variant exists only once the CPU has been found to have AVX2.
                     Self::Avx2(_) => unsafe { avx2::$name($($arg),*) },
+                    #[cfg(target_arch = "aarch64")]
+                    // SAFETY: this variant is chosen only where the whole program assumes NEON.
+                    Self::Neon => unsafe { neon::$name($($arg),*) },
                 }
             }
         )*}
@@ -91,5 +102,22 @@ pub mod memory {
     pub fn store_half(bytes: &mut [u8], half: __m128i) {
         // SAFETY: the slice holds the bytes written, and the store needs no alignment.
         unsafe { _mm_storeu_si128(bytes[..16].as_mut_ptr().cast(), half) }
+    }
+}
+
+/// The same for NEON, whose vectors come in many types.
+#[cfg(target_arch = "aarch64")]
+pub mod memory {
+    use bytemuck::Pod;
+
+    #[inline(always)]
+    pub fn load<V: Pod, T: Pod>(items: &[T]) -> V {
+        bytemuck::pod_read_unaligned(&bytemuck::cast_slice(items)[..size_of::<V>()])
+    }
+
+    #[inline(always)]
+    pub fn store<V: Pod, T: Pod>(items: &mut [T], vector: V) {
+        let bytes = bytemuck::bytes_of(&vector);
+        bytemuck::cast_slice_mut(items)[..bytes.len()].copy_from_slice(bytes);
     }
 }

@@ -5,15 +5,21 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
+use super::settings_file::{self, Setting};
+use crate::bench;
 use crate::eval::Network;
+use crate::protocol::{self, quote};
 use crate::search::MAX_DEPTH;
 use crate::simd::Simd;
-use crate::{bench, protocol};
 
 const EXAMPLE: &str = "\
+The options can also stand in kaya-settings.txt beside this program, as in `threads = 2`.
+
 Example session (type the lines on the left; points are x,y, counted from 0):
   START 15        answers OK: an empty 15x15 board
   TURN 7,7        you play the centre; Kaya prints MESSAGE lines, then its move
@@ -24,10 +30,22 @@ Or from a shell:  printf 'START 15\\nTURN 7,7\\n' | pbrain-kaya";
 #[derive(Parser)]
 #[command(name = "pbrain-kaya", version, after_help = EXAMPLE)]
 struct Arguments {
-    /// Search threads, at most one a core, until INFO thread_num says otherwise
-    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
+    #[command(flatten)]
+    flags: Flags,
+    /// Changes nothing: the output is always ASCII. Yixin-Board passes it
+    #[arg(long)]
+    force_utf8: bool,
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+// What both the command line and the settings file can set.
+#[derive(Parser, Default)]
+struct Flags {
+    /// Search threads, at most one a core, until INFO thread_num says otherwise [default: 1]
+    #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
-    threads: u16,
+    threads: Option<u16>,
     /// Plays with these weights in place of the built-in ones
     #[arg(long, global = true, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -37,8 +55,6 @@ struct Arguments {
     /// Appends the dialogue and any warnings to FILE; RUST_LOG sets the level
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    #[command(subcommand)]
-    task: Option<Task>,
 }
 
 #[derive(Subcommand)]
@@ -66,32 +82,111 @@ pub fn brain_main() -> ExitCode {
     }
 }
 
+/// Runs the brain with no flags and no settings file.
 pub fn serve_with_defaults() -> io::Result<()> {
-    run(Arguments::parse_from(["pbrain-kaya"]))
+    Setup::default().serve(None)
 }
 
 fn run(arguments: Arguments) -> io::Result<()> {
-    if let Some(path) = &arguments.log {
-        log_to(path)?;
-    }
-    let network =
-        arguments.weights.as_deref().map_or_else(|| Ok(Network::built_in()), Network::load);
-    let network = network.map_err(io::Error::other)?;
-    let threads = protocol::usable_threads(arguments.threads.into());
+    let mut setup = Setup::default();
+    setup.fill(arguments.flags, Path::new(""))?;
     if let Some(Task::Bench { depth, portable }) = arguments.task {
         let simd = if portable { Simd::Portable } else { Simd::detect() };
+        let protocol::Options { network, threads, .. } = setup.finish(None);
         return bench::run(network, depth, threads, simd, &mut io::stdout());
     }
-    // Piskvork reads stderr as part of stdout, and any stray line there loses the game.
-    std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
-    protocol::serve(io::stdin(), io::stdout(), protocol::Options { network, threads, seed })
+    let notice = settings_file::folder().and_then(|folder| setup.fill_from_file(&folder));
+    setup.serve(notice)
 }
 
-fn log_to(path: &Path) -> io::Result<()> {
-    let file = File::options().create(true).append(true).open(path).map_err(|error| {
+/// The flags so far, with their files opened. The first value given for each one stands.
+#[derive(Default)]
+struct Setup {
+    threads: Option<u16>,
+    network: Option<Arc<Network>>,
+    seed: Option<u64>,
+    log: Option<File>,
+}
+
+impl Setup {
+    /// Takes what is not set yet from `flags`, whose paths start at `folder`.
+    fn fill(&mut self, flags: Flags, folder: &Path) -> io::Result<()> {
+        let Flags { threads, weights, seed, log } = flags;
+        self.threads = self.threads.or(threads);
+        self.seed = self.seed.or(seed);
+        if let (None, Some(path)) = (&self.network, weights) {
+            self.network = Some(Network::load(&folder.join(path)).map_err(io::Error::other)?);
+        }
+        if let (None, Some(path)) = (&self.log, log) {
+            self.log = Some(open_log(&folder.join(path))?);
+        }
+        Ok(())
+    }
+
+    /// The same from the settings file. Returns a report of its mistakes, which cost only their
+    /// own lines.
+    fn fill_from_file(&mut self, folder: &Path) -> Option<String> {
+        let mut seen = Vec::new();
+        let mut apply = |setting: Setting| {
+            let mistake = |cause| format!("line {}: {cause}", setting.line);
+            if seen.contains(&setting.key) {
+                return Err(mistake(format!("{} is already set", quote(&setting.key))));
+            }
+            let flags = flags_of(&setting).map_err(mistake)?;
+            self.fill(flags, folder).map_err(|error| mistake(error.to_string()))?;
+            seen.push(setting.key);
+            Ok(())
+        };
+        let mistakes = settings_file::read(folder).into_iter();
+        let mistakes: Vec<_> =
+            mistakes.filter_map(|line| line.and_then(&mut apply).err()).collect();
+        let (first, others) = mistakes.split_first()?;
+        let more = match others.len() {
+            0 => String::new(),
+            count => format!(" (and {count} more)"),
+        };
+        Some(format!("{}, {first}{more}. Defaults stand in.", settings_file::NAME))
+    }
+
+    fn finish(self, notice: Option<String>) -> protocol::Options {
+        if let Some(file) = self.log {
+            log_to(file);
+        }
+        protocol::Options {
+            network: self.network.unwrap_or_else(Network::built_in),
+            threads: protocol::usable_threads(self.threads.map_or(1, usize::from)),
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)),
+            notice,
+        }
+    }
+
+    fn serve(self, notice: Option<String>) -> io::Result<()> {
+        // Piskvork reads stderr as part of stdout, and any stray line there loses the game.
+        std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
+        protocol::serve(io::stdin(), io::stdout(), self.finish(notice))
+    }
+}
+
+/// Reads a setting as the flag of the same name.
+fn flags_of(Setting { key, value, .. }: &Setting) -> Result<Flags, String> {
+    Flags::try_parse_from(["", &format!("--{key}={value}")]).map_err(|error| {
+        let cause = std::error::Error::source(&error).map(|cause| format!(": {cause}"));
+        match error.kind() {
+            ErrorKind::ValueValidation | ErrorKind::InvalidValue => {
+                format!("{key} cannot be {}{}", quote(value), cause.unwrap_or_default())
+            }
+            _ => format!("there is no setting {}", quote(key)),
+        }
+    })
+}
+
+fn open_log(path: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).open(path).map_err(|error| {
         io::Error::other(format!("cannot open the log file {}: {error}", path.display()))
-    })?;
+    })
+}
+
+fn log_to(file: File) {
     // `env_logger` complains of a bad filter on stderr, so only a plain level is passed on.
     let level = std::env::var("RUST_LOG").ok().and_then(|level| level.parse().ok());
     env_logger::Builder::new()
@@ -99,5 +194,4 @@ fn log_to(path: &Path) -> io::Result<()> {
         .format_timestamp_millis()
         .target(env_logger::Target::Pipe(Box::new(file)))
         .init();
-    Ok(())
 }

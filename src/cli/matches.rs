@@ -1,8 +1,8 @@
 //! `kaya match`.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -163,9 +163,7 @@ impl Match {
     fn read_openings(&self, file: &Path) -> Result<Vec<String>> {
         /// Room for some two million openings.
         const LARGEST: u64 = 64 << 20;
-        let mut bytes = Vec::new();
-        File::open(file)?.take(LARGEST + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= LARGEST, "it is larger than {} MB", LARGEST >> 20);
+        let bytes = record::text::read(file, LARGEST)?;
         let League { rule, size } = self.league;
         let referee = || Referee::new(rule, size, self.draw_after.map(usize::from));
         let openings =

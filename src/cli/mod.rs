@@ -3,6 +3,7 @@
 mod brain;
 mod matches;
 mod openings;
+mod settings_file;
 mod tools;
 
 pub use brain::brain_main;

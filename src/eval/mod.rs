@@ -8,6 +8,8 @@ pub mod alphabet;
 mod avx2;
 mod evaluator;
 pub mod model;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod network;
 mod portable;
 mod rated;

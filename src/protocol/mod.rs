@@ -12,6 +12,7 @@ mod settings;
 
 use std::io::{self, Read, Write};
 
+pub use fault::quote;
 pub use session::Options;
 pub use settings::usable_threads;
 

@@ -31,6 +31,8 @@ pub struct Options {
     pub threads: usize,
     /// Seeds the variety of play against people.
     pub seed: u64,
+    /// Something to tell the user. It waits for the first reply, which managers take on trust.
+    pub notice: Option<String>,
 }
 
 /// What a command calls for.
@@ -50,6 +52,7 @@ pub struct Session<W> {
     random: Xoshiro256PlusPlus,
     /// When the last move was sent. A request that waited for it is timed from then.
     last_move: Option<Instant>,
+    notice: Option<String>,
 }
 
 impl<W: Write> Session<W> {
@@ -61,13 +64,14 @@ impl<W: Write> Session<W> {
             engine: Engine::new(options.network, Resources { table_bytes: 0, threads: 1 }),
             random: Xoshiro256PlusPlus::seed_from_u64(options.seed),
             last_move: None,
+            notice: options.notice,
         }
     }
 
     pub fn run(mut self, inbox: Inbox) -> io::Result<()> {
         for Request { command, received, interrupt } in &inbox.requests {
             match self.respond(command) {
-                Ok(Response::Silence) => {}
+                Ok(Response::Silence) => continue,
                 Ok(Response::Line(line)) => say(&mut self.output, line)?,
                 Err(fault) => say(&mut self.output, format_args!("ERROR {fault}"))?,
                 Ok(Response::Move(mut game)) => {
@@ -82,6 +86,10 @@ impl<W: Write> Session<W> {
                     self.settings.charge_move(limits.start.elapsed());
                     self.last_move = Some(Instant::now());
                 }
+            }
+            if let Some(notice) = self.notice.take() {
+                let printable = notice.replace(|c: char| c != ' ' && !c.is_ascii_graphic(), "?");
+                say(&mut self.output, format_args!("MESSAGE {printable}"))?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ pub mod openings;
 pub mod pgn;
 pub mod psq;
 pub mod sgf;
-mod text;
+pub mod text;
 
 use crate::game::{Color, Point, Rule, Size};
 
