@@ -62,10 +62,18 @@ fn step(brain: &mut Brain, line: &str, moves: &mut Vec<String>) -> Result<(), St
             moves.push(reply);
         }
         "said" => check(matches(listed, &brain.last_message) == wanted, &brain.last_message)?,
-        "thinking" => {
+        "thinking" => step(brain, "next MESSAGE *", moves)?,
+        "next" => {
+            let line = brain.line()?;
+            check(matches(rest, &line), &line)?;
+        }
+        "skip" => loop {
             let line = brain.line()?;
             check(line.starts_with("MESSAGE "), &line)?;
-        }
+            if matches(rest, &line) {
+                break;
+            }
+        },
         "board" | "yxboard" => send_position(brain, word, rest),
         "flood" => (0..rest.parse().unwrap()).for_each(|_: u32| brain.write(&[b'x'; 1_000_000])),
         "crlf" => brain.line_end = "\r\n",

@@ -32,7 +32,7 @@ const POSITIONS: [(Rule, i64, &str); 12] = [
 /// Renju problems for the threat search. They count in the signature, but not in the speed.
 const PROBLEMS: [(Attack, &str); 2] = [
     (Attack::Fours, "g9f10j9j10g8f9h8h9i8i9i7f8f5g7"),
-    (Attack::ThreesAndFours, "h10h9j10i9g9j9h8f8g7j8j7h7k7l6j6k5k6"),
+    (Attack::Quiet, "h10h9j10i9g9j9h8f8g7j8j7h7k7l6j6k5k6"),
 ];
 
 /// Prints a line for each position, then the nodes, the speed and the signature. On one thread the
@@ -62,7 +62,7 @@ pub fn run(
     for (attack, moves) in PROBLEMS {
         let points = parse_points(moves, Size::FIFTEEN).map_err(io::Error::other)?;
         let board = Board::from_moves(Rule::Renju, Size::FIFTEEN, &points).with_simd(simd);
-        let (verdict, searched) = engine.solve(&board, attack, &Limits::none());
+        let (verdict, searched) = engine.solve(&board, attack.into(), &Limits::none());
         writeln!(out, "{attack:?} {moves} {verdict:?} n {searched}")?;
         sign(searched);
     }

@@ -22,7 +22,13 @@ impl Interrupt {
         self.milliseconds.fetch_min(time.as_millis().try_into().unwrap_or(u64::MAX), Relaxed);
     }
 
-    fn limit(&self) -> Duration {
+    /// Whether searches must end at once.
+    pub fn is_set_off(&self) -> bool {
+        self.limit().is_zero()
+    }
+
+    /// How long a search may run.
+    pub fn limit(&self) -> Duration {
         Duration::from_millis(self.milliseconds.load(Relaxed))
     }
 }

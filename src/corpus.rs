@@ -3,14 +3,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::arena::outcome::Reason;
 use crate::arena::referee::Referee;
-use crate::eval::Network;
 use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats, parse_points};
-use crate::search::{Clock, Engine, Limits, Resources};
-use crate::threat::{Attack, Verdict};
 
 struct Case {
     fields: HashMap<String, String>,
@@ -87,29 +83,6 @@ fn rules() {
             None => "no_win",
         };
         assert_eq!(result, case.fields["expect"], "{}", case.fields["id"]);
-    }
-}
-
-#[test]
-#[ignore = "needs KAYA_TACTICS"]
-fn solver() {
-    let mut engine =
-        Engine::new(Network::built_in(), Resources { table_bytes: 64 << 20, threads: 1 });
-    let clock = Clock { turn: Some(Duration::from_millis(100)), ..Clock::default() };
-    for (file, attack) in
-        [("renju-vcf.txt", Attack::Fours), ("renju-vct.txt", Attack::ThreesAndFours)]
-    {
-        let (mut wins, mut denied) = (0, Vec::new());
-        for case in cases(file) {
-            match engine.solve(&case.board, attack, &Limits { clock, ..Limits::none() }).0 {
-                Verdict::Win { .. } => wins += 1,
-                Verdict::NoWin => denied.push(case.fields["id"].clone()),
-                Verdict::Unknown => {}
-            }
-        }
-        println!("{wins} won, {} without such a win", denied.len());
-        // Only the wins by fours are known to be labelled rightly.
-        assert!(attack != Attack::Fours || denied.is_empty(), "{denied:?}");
     }
 }
 

@@ -21,6 +21,7 @@ mod record;
 mod score;
 mod search;
 mod simd;
+mod study;
 mod table;
 mod team;
 mod threat;

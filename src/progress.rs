@@ -1,7 +1,9 @@
 //! Shows how a long job is going, on stderr: a bar on a terminal, and plain lines elsewhere.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
@@ -61,6 +63,23 @@ impl Progress {
     pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
     }
+}
+
+/// Runs `work`, which takes at most about `time`, and shows the seconds going by.
+pub fn timed<T>(time: Duration, work: impl FnOnce() -> T) -> T {
+    let (running, ended) = mpsc::channel::<()>();
+    let count = move || {
+        let progress = Progress::new("seconds", 0, time.as_secs_f64().ceil() as u64);
+        while ended.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+            progress.advance(String::new);
+        }
+    };
+    thread::scope(|scope| {
+        let _running = running;
+        // The work can do without its bar.
+        let _ = thread::Builder::new().spawn_scoped(scope, count);
+        work()
+    })
 }
 
 impl Drop for Progress {

@@ -67,6 +67,14 @@ impl Score {
         if self.is_proven() { self } else { self + bonus }
     }
 
+    /// The points that the side to move can expect, from 0 to 1.
+    pub fn win_chance(self) -> f64 {
+        match self {
+            _ if self.is_proven() => f64::from(u8::from(self.is_win())),
+            Self(value) => 1.0 / (1.0 + (f64::from(-value) / 400.0).exp()),
+        }
+    }
+
     pub const fn value(self) -> i32 {
         self.0
     }

@@ -82,7 +82,9 @@ pub fn read_games(
                 "its winner does not fit its reason, {reason}"
             );
             let fixture = plan.fixture(outcome.game).filter(|fixture| {
-                fixture.engines.map(|n| &plan.engines[n].name) == [&outcome.black, &outcome.white]
+                let names = fixture.engines.map(|n| &plan.engines[n].name);
+                names == [&outcome.black, &outcome.white]
+                    || (plan.swap2 && names == [&outcome.white, &outcome.black])
             });
             visit(fixture.context("this game is not in the match's schedule")?, &outcome)
         };
@@ -156,7 +158,7 @@ impl Folder {
 
     fn export(&mut self, plan: &Plan, outcome: &Outcome) -> Result<()> {
         let game = outcome.record(plan)?;
-        fs::write(self.path.join(PSQ).join(format!("{:06}.psq", game.number)), psq::write(&game))?;
+        fs::write(self.path.join(PSQ).join(format!("{:06}.psq", outcome.game)), psq::write(&game))?;
         self.sgf.write_all(sgf::write(&game).as_bytes())?;
         Ok(self.pgn.write_all(pgn::write(&game).as_bytes())?)
     }

@@ -15,6 +15,7 @@ pub mod report;
 pub mod runner;
 pub mod shard;
 pub mod statistics;
+mod swap2;
 mod table;
 pub mod tally;
 pub mod time_control;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use crate::game::{Color, parse_points};
-use crate::record::{self, Forfeit};
+use crate::record::{self, Finish, Forfeit, Move};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,7 +84,10 @@ pub struct Outcome {
     pub ended: String,
     pub black: String,
     pub white: String,
-    /// In pos notation.
+    /// Under swap2, the engine that laid the first stones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opener: Option<String>,
+    /// In pos notation. Under swap2, the stones laid before the colours were chosen.
     pub opening: String,
     /// The engines' moves. The next two lists have an item for each.
     pub moves: Vec<String>,
@@ -102,24 +105,22 @@ impl Outcome {
     }
 
     /// The game for the other file formats. It fails if the moves do not fit the plan's board.
-    pub fn record(&self, plan: &Plan) -> anyhow::Result<record::Game<'_>> {
-        let opening = parse_points(&self.opening, plan.size)?.into_iter().map(|point| (point, 0));
-        let played = parse_points(&self.moves.concat(), plan.size)?;
-        let kind = if self.ending.reason == Reason::Time { Forfeit::Time } else { Forfeit::Other };
+    pub fn record(&self, plan: &Plan) -> anyhow::Result<record::Game> {
+        let opening = parse_points(&self.opening, plan.size)?.into_iter().map(Move::from);
+        let played = parse_points(&self.moves.concat(), plan.size)?.into_iter().zip(&self.times_ms);
+        let played = played.map(|(point, &milliseconds)| Move { milliseconds, ..point.into() });
+        let Ending { winner, reason, .. } = self.ending;
+        let kind = if reason == Reason::Time { Forfeit::Time } else { Forfeit::Other };
+        let ended = self.ended.parse::<jiff::Timestamp>()?;
         Ok(record::Game {
-            number: self.game,
-            date: self
-                .ended
-                .parse::<jiff::Timestamp>()?
-                .to_zoned_datetime(jiff::tz::TimeZone::UTC)
-                .date(),
-            rule: plan.rule,
-            size: plan.size,
-            names: [&self.black, &self.white],
-            moves: opening.chain(played.into_iter().zip(self.times_ms.iter().copied())).collect(),
-            winner: self.ending.winner,
-            forfeit: self.ending.reason.is_fault().then_some(kind),
+            title: self.game.to_string(),
+            date: ended.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().to_string(),
+            rule: Some(plan.rule),
+            names: [self.black.clone(), self.white.clone()],
+            moves: opening.chain(played).collect(),
+            result: Some(Finish { winner, forfeit: reason.is_fault().then_some(kind) }),
             comment: self.ending.to_string(),
+            ..record::Game::new(plan.size)
         })
     }
 }

@@ -21,6 +21,9 @@ pub struct Plan {
     pub tolerance_ms: u64,
     /// Whether each game gets new processes.
     pub fresh: bool,
+    /// Whether the engines lay the opening themselves.
+    #[serde(default)]
+    pub swap2: bool,
     pub sprt: Option<Sprt>,
     /// The seed of the openings, if they were generated.
     pub seed: Option<u64>,
@@ -32,7 +35,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fixture {
     pub number: u64,
-    /// The places in [`Plan::engines`] of Black and White.
+    /// The places in [`Plan::engines`] of Black and White; under swap2, of the opener and the other.
     pub engines: [usize; 2],
     /// The round, from 0. All of a round's games have the same opening.
     pub round: u64,

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::contestant::Contestant;
-use super::outcome::{Opinion, Reason};
+use super::outcome::{Ending, Opinion, Reason};
 use super::plan::Plan;
 use super::process::{Process, Reply};
 use super::time_control::GameClock;
-use crate::game::Point;
+use crate::game::{Color, Point};
 
 /// How often a wait looks at the engine's memory, and at whether the match is over.
 const POLL: Duration = Duration::from_millis(50);
@@ -37,6 +37,16 @@ pub enum Failure {
     Stopped,
     /// The runner was suspended and could not keep time, so the game must be played again.
     Absent,
+}
+
+impl Failure {
+    /// How the game ends when `loser` fails so, unless it is broken off.
+    pub fn of(self, loser: Color) -> Option<Ending> {
+        match self {
+            Self::Forfeit(reason, detail) => Some(Ending { winner: Some(!loser), reason, detail }),
+            Self::Stopped | Self::Absent => None,
+        }
+    }
 }
 
 pub struct Answer {
@@ -77,8 +87,8 @@ impl<'a> Player<'a> {
         loop {
             let cause = match self.next_reply(deadline)? {
                 Some((Reply::Ok, _)) => break,
-                Some((Reply::Move { .. }, _)) => continue,
                 Some((Reply::Error(line), _)) => format!("{start} was answered by {line:?}"),
+                Some(_) => continue,
                 None => format!("{start} was not answered"),
             };
             return Err(Failure::Forfeit(Reason::NoStart, cause));
@@ -106,26 +116,45 @@ impl<'a> Player<'a> {
 
     /// Asks for the move that follows `moves`.
     pub fn choose(&mut self, moves: &[Point]) -> Result<Answer, Failure> {
-        let left = self
-            .clock
-            .left(Duration::ZERO)
-            .map_or(UNLIMITED, |left| left.as_millis().min(UNLIMITED));
         let question = question(moves, std::mem::replace(&mut self.knows_position, true));
+        let as_move = |reply| match reply {
+            Reply::Move { x, y, score } => Some((x, y, score)),
+            _ => None,
+        };
+        let ((x, y, score), time) = self.ask(&question, as_move)?;
+        Ok(Answer { x, y, time, score })
+    }
+
+    /// Asks what to do with the stones of a swap2 opening so far. The reply is not `Ok` or `Error`.
+    pub fn negotiate(&mut self, stones: &[Point]) -> Result<(Reply, Duration), Failure> {
+        let lines: String = stones.iter().map(|p| format!("{},{}\n", p.x(), p.y())).collect();
+        self.ask(&format!("SWAP2BOARD\n{lines}DONE\n"), Some)
+    }
+
+    /// Runs the engine's clock until it gives a reply that `accept` takes.
+    fn ask<T>(
+        &mut self,
+        question: &str,
+        accept: impl Fn(Reply) -> Option<T>,
+    ) -> Result<(T, Duration), Failure> {
+        let left = self.clock.left(Duration::ZERO);
+        let left = left.map_or(UNLIMITED, |left| left.as_millis().min(UNLIMITED));
         let asked = self.request(format!("INFO time_left {left}\n{question}"));
         let limit = self.clock.limit(self.tolerance());
         let mut complaint = None;
         loop {
             match self.next_reply(asked + limit)? {
-                Some((Reply::Move { x, y, score }, at)) => {
+                // Some brains object to an INFO key, and then play all the same.
+                Some((Reply::Error(line), _)) => complaint = Some(line),
+                Some((Reply::Ok, _)) => {}
+                Some((reply, at)) => {
+                    let Some(answer) = accept(reply) else { continue };
                     self.check_memory()?;
                     let time = at.saturating_duration_since(asked);
                     self.clock.charge(time);
                     self.moved = Some(at);
-                    return Ok(Answer { x, y, time, score });
+                    return Ok((answer, time));
                 }
-                // Some brains object to an INFO key, and then play all the same.
-                Some((Reply::Error(line), _)) => complaint = Some(line),
-                Some((Reply::Ok, _)) => {}
                 None => {
                     let said = complaint.unwrap_or_else(|| self.process.take_stray());
                     let said = if said.is_empty() { said } else { format!(", after {said:?}") };

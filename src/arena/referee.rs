@@ -54,12 +54,9 @@ impl Referee {
         let stones = self.moves().len();
         let (winner, reason) = match foul {
             _ if wins => (Some(side), Reason::Five),
-            Some(Foul::Overline) => return loss(Reason::Foul, format!("{point} is an overline")),
-            Some(Foul::DoubleFour) => {
-                return loss(Reason::Foul, format!("{point} is a double four"));
-            }
-            Some(Foul::DoubleThree) => {
-                return loss(Reason::Foul, format!("{point} is a double three"));
+            Some(foul) => {
+                let article = if foul == Foul::Overline { "an" } else { "a" };
+                return loss(Reason::Foul, format!("{point} is {article} {}", foul.name()));
             }
             None if stones == self.board.size().area() => (None, Reason::BoardFull),
             None if self.board.moves_left() == 0 || Some(stones) == self.draw_after => {

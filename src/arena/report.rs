@@ -93,7 +93,7 @@ pub fn distinct_openings(plans: &[&Plan]) -> u64 {
 }
 
 fn heading(plan: &Plan) -> String {
-    format!("{} {}", plan.rule, plan.size)
+    format!("{} {}{}", plan.rule, plan.size, if plan.swap2 { " swap2" } else { "" })
 }
 
 /// The cross table, each meeting's Elo, the faults, and the test if there is one.
@@ -120,7 +120,7 @@ pub fn full(plans: &[&Plan], tally: &Tally) -> String {
         text += "No forfeits\n";
     }
     let openings = distinct_openings(plans);
-    if openings < most_pairs {
+    if openings < most_pairs && !plans.iter().any(|plan| plan.swap2) {
         text += &format!(
             "{most_pairs} pairs share {openings} openings: if games repeat, the intervals are too narrow\n"
         );

@@ -1,5 +1,6 @@
 //! Where one game after another is played. Engines stay seated while they are needed.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow};
@@ -10,6 +11,7 @@ use super::outcome::{Ending, Outcome};
 use super::plan::{Fixture, Plan};
 use super::player::{Answer, Failure, Player};
 use super::referee::Referee;
+use super::swap2;
 use crate::game::{Color, Point, parse_points};
 
 pub struct Table<'a> {
@@ -39,7 +41,7 @@ impl<'a> Table<'a> {
     /// Plays a game, unless it is broken off through no fault of the engines.
     fn attempt(&mut self, fixture: Fixture) -> Result<Option<Outcome>> {
         let plan = self.plan;
-        let opening = parse_points(plan.opening(fixture.round), plan.size)?;
+        let mut opening = parse_points(plan.opening(fixture.round), plan.size)?;
         let mut referee = Referee::new(plan.rule, plan.size, plan.draw_after)
             .open(&opening)
             .map_err(|cause| anyhow!("the opening of game {}: {cause}", fixture.number))?;
@@ -47,11 +49,20 @@ impl<'a> Table<'a> {
         let unneeded = |player: &mut Player| plan.fresh || !engines.contains(&player.engine);
         self.waiting.extract_if(.., unneeded).for_each(Player::dismiss);
 
-        let mut answers = Vec::new();
+        let (mut answers, mut names) = (Vec::new(), engines.map(|engine| &engine.name));
         let ending = match [self.seat(engines[0])?, self.seat(engines[1])?] {
             [Ok(black), Ok(white)] => {
                 let mut players = [black, white];
-                let ending = contest(&mut referee, &mut players, &mut answers);
+                let opened = match plan.swap2 {
+                    true => swap2::open(&mut referee, &mut players, &mut answers),
+                    false => Continue(()),
+                };
+                names = players.each_ref().map(|player| &player.engine.name);
+                opening = referee.moves()[..referee.moves().len() - answers.len()].to_vec();
+                let ending = match opened {
+                    Continue(()) => contest(&mut referee, &mut players, &mut answers),
+                    Break(ending) => ending,
+                };
                 let at_fault = ending.as_ref().filter(|ending| ending.reason.is_fault());
                 let loser = at_fault.and_then(|ending| ending.winner).map(|winner| !winner);
                 let seats = Color::BOTH.into_iter().zip(players);
@@ -60,8 +71,8 @@ impl<'a> Table<'a> {
                 ending
             }
             // If neither starts, Black loses; over a pair that is even.
-            [Err(failure), _] => forfeit(Color::Black, failure),
-            [_, Err(failure)] => forfeit(Color::White, failure),
+            [Err(failure), _] => failure.of(Color::Black),
+            [_, Err(failure)] => failure.of(Color::White),
         };
 
         let moves: Vec<_> = referee.moves()[opening.len()..].iter().map(Point::to_string).collect();
@@ -70,9 +81,10 @@ impl<'a> Table<'a> {
             format: FORMAT,
             game: fixture.number,
             ended: format!("{:.0}", jiff::Timestamp::now()),
-            black: engines[0].name.clone(),
-            white: engines[1].name.clone(),
-            opening: plan.opening(fixture.round).into(),
+            black: names[0].clone(),
+            white: names[1].clone(),
+            opener: plan.swap2.then(|| engines[0].name.clone()),
+            opening: crate::record::pos(&opening),
             moves,
             times_ms: answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
             scores: answers.into_iter().map(|answer| answer.score).collect(),
@@ -110,19 +122,12 @@ fn contest(
         let side = referee.side();
         let answer = match players[side as usize].choose(referee.moves()) {
             Ok(answer) => answer,
-            Err(failure) => return forfeit(side, failure),
+            Err(failure) => return failure.of(side),
         };
         let ending = referee.play(answer.x, answer.y);
         answers.push(answer);
         if ending.is_some() {
             return ending;
         }
-    }
-}
-
-fn forfeit(loser: Color, failure: Failure) -> Option<Ending> {
-    match failure {
-        Failure::Forfeit(reason, detail) => Some(Ending { winner: Some(!loser), reason, detail }),
-        Failure::Stopped | Failure::Absent => None,
     }
 }

@@ -45,8 +45,8 @@ impl Results {
 pub struct Ledger {
     /// A bit for each game, in words by number.
     counted: HashMap<u64, u64>,
-    /// For each pair with one game played, the half-points of its Black.
-    unpaired: HashMap<u64, usize>,
+    /// For each pair with one game played, its Black and that engine's half-points.
+    unpaired: HashMap<u64, (usize, usize)>,
 }
 
 impl Ledger {
@@ -89,10 +89,11 @@ impl Tally {
         let [black, white] = [self.enter(&outcome.black), self.enter(&outcome.white)];
         let half_points =
             outcome.ending.winner.map_or(1, |winner| 2 * usize::from(winner == Color::Black));
-        // This game's Black had White in the pair's other game.
-        let pair = ledger.unpaired.remove(&fixture.pair()).map(|other| half_points + 2 - other);
+        // Only under swap2 can this game's Black have had Black in the pair's other game too.
+        let earlier = ledger.unpaired.remove(&fixture.pair());
+        let pair = earlier.map(|(who, got)| half_points + if who == black { got } else { 2 - got });
         if pair.is_none() {
-            ledger.unpaired.insert(fixture.pair(), half_points);
+            ledger.unpaired.insert(fixture.pair(), (black, half_points));
         }
         for (sides, game, pair) in [
             ([black, white], half_points, pair),

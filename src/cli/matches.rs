@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::{Context, Result, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::interrupt::INTERRUPTED;
 use super::openings::generate_with_progress;
 use super::tools::{League, note};
 use crate::arena::contestant::{Contestant, Defaults};
@@ -34,9 +35,6 @@ An engine's own settings go before its command:
   dir=PATH        its working directory
   delay=SECONDS   a pause after its move, if it drops commands sent at once
 The command `kaya` is Kaya's own brain.";
-
-/// The exit status of a shell command ended by Ctrl-C.
-const INTERRUPTED: u8 = 130;
 
 /// Plays Gomocup brains against each other. The same command resumes a match that was stopped
 #[derive(clap::Args)]
@@ -79,6 +77,9 @@ pub struct Match {
     /// The seed of generated openings
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "openings")]
     seed: u64,
+    /// The engines lay the opening and choose colours by swap2, each opening one game of a pair
+    #[arg(long, conflicts_with_all = ["openings", "seed"])]
+    swap2: bool,
     /// Stops once it is clear whether the first engine leads by ELO1 or only by ELO0
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
     sprt: Option<Sprt>,
@@ -105,7 +106,7 @@ impl Match {
         runner::try_engines(&manifest.plan)?;
         fs::create_dir_all(&path)
             .with_context(|| format!("cannot use the folder {}", path.display()))?;
-        if self.openings.is_none() {
+        if manifest.plan.seed.is_some() {
             manifest.plan.openings = self.generated_openings(&manifest.plan, &path)?;
         }
         self.warn(&manifest.plan);
@@ -155,7 +156,8 @@ impl Match {
             tolerance_ms: self.tolerance,
             fresh: self.fresh,
             sprt: self.sprt,
-            seed: self.openings.is_none().then_some(self.seed),
+            swap2: self.swap2,
+            seed: (self.openings.is_none() && !self.swap2).then_some(self.seed),
             openings: self.openings.as_ref().map(read).transpose()?.unwrap_or_default(),
         })
     }
@@ -196,7 +198,7 @@ impl Match {
 
     fn warn(&self, plan: &Plan) {
         let (openings, pairs) = (report::distinct_openings(&[plan]), plan.games / 2);
-        if openings < pairs {
+        if openings < pairs && !plan.swap2 {
             note(format_args!("warning: {pairs} pairs will share {openings} openings"));
         }
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);

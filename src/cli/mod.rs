@@ -1,9 +1,11 @@
 //! The executables' command lines.
 
 mod brain;
+mod interrupt;
 mod matches;
 mod openings;
 mod settings_file;
+mod study;
 mod tools;
 
 pub use brain::brain_main;

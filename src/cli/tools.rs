@@ -9,13 +9,16 @@ use clap::Parser;
 
 use super::matches::Match;
 use super::openings::Openings;
+use super::study::Study;
 use crate::arena::report;
 use crate::game::{Rule, Size};
 
-/// Tools for five-in-a-row: engine matches and their openings. The engine itself is pbrain-kaya.
+/// Tools for five-in-a-row: analysis, game files and engine matches. The engine itself is pbrain-kaya.
 #[derive(Parser)]
 #[command(name = "kaya", version)]
 enum Tool {
+    #[command(flatten)]
+    Study(Study),
     Match(Match),
     /// Prints the results of match folders, merged
     Report {
@@ -57,6 +60,7 @@ pub fn tools_main() -> ExitCode {
 
 fn run(tool: Tool) -> Result<ExitCode> {
     match tool {
+        Tool::Study(command) => return command.run(),
         Tool::Match(arguments) => return arguments.run(),
         Tool::Report { folders, excuse } => {
             write!(io::stdout(), "{}", report::of_folders(&folders, &excuse)?)?

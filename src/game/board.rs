@@ -118,6 +118,12 @@ impl Board {
         Self { simd, ..self }
     }
 
+    /// The same stones as a new set-up, with `side` to move.
+    pub fn with_side(&self, side: Color) -> Self {
+        let cells = (self.points - self.empty_points()).into_iter().map(|p| (p, self.cell(p)));
+        Self::set_up(self.rule, self.size, cells, side)
+    }
+
     /// Puts a stone of the side to move on the empty `point`.
     pub fn play(&mut self, point: Point) {
         debug_assert!(self.is_empty(point));
@@ -165,6 +171,30 @@ impl Board {
                 *shapes = undo.shapes[direction as usize][place];
             },
         );
+    }
+
+    /// Gives the move to the other side. A second call must give it back before an earlier move is
+    /// undone, or an evaluator made before the pass is used.
+    pub fn pass(&mut self) {
+        (self.side, self.key) = (!self.side, self.key ^ SIDE_KEY);
+    }
+
+    /// Plays a move, or passes for `None`.
+    pub fn step(&mut self, step: Option<Point>) {
+        match step {
+            Some(point) => self.play(point),
+            None => self.pass(),
+        }
+    }
+
+    /// Takes back the last [`Board::step`].
+    pub fn unstep(&mut self, step: Option<Point>) {
+        if step.is_some() { self.undo() } else { self.pass() }
+    }
+
+    /// Takes back moves until only `moves` are left.
+    pub fn rewind_to(&mut self, moves: usize) {
+        (moves..self.moves.len()).for_each(|_| self.undo());
     }
 
     pub fn rule(&self) -> Rule {
@@ -271,6 +301,37 @@ impl Board {
     #[inline]
     pub fn is_legal(&self, point: Point) -> bool {
         self.is_empty(point) && self.foul(self.side, point).is_none()
+    }
+
+    /// Those of the empty `points` that the side to move may play.
+    pub fn legal(&self, points: PointSet) -> PointSet {
+        if !self.rule.has_fouls(self.side) {
+            return points;
+        }
+        points.into_iter().filter(|&point| self.is_legal(point)).collect()
+    }
+
+    /// Who has won after a move on the empty `point`: the mover by a five, or the other by a foul.
+    pub fn winner_after(&self, point: Point) -> Option<Color> {
+        let is_five = self.threats(self.side, point).has(Threats::FIVE);
+        is_five.then_some(self.side).or(self.foul(self.side, point).map(|_| !self.side))
+    }
+
+    /// Who has a five on the board.
+    pub fn winner(&self) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| !self.five(color).is_empty())
+    }
+
+    /// The stones in `color`'s winning lines.
+    pub fn five(&self, color: Color) -> PointSet {
+        let wins = |&stone: &Point| self.shapes(color, stone).contains(&Shape::Five);
+        self.stones(color).into_iter().filter(wins).collect()
+    }
+
+    /// The stones of one colour.
+    pub fn stones(&self, color: Color) -> PointSet {
+        let taken = (self.points - self.empty_points()).into_iter();
+        taken.filter(|&point| self.cell(point) == color.into()).collect()
     }
 }
 

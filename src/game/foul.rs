@@ -14,6 +14,16 @@ pub enum Foul {
     DoubleThree,
 }
 
+impl Foul {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Overline => "overline",
+            Self::DoubleFour => "double four",
+            Self::DoubleThree => "double three",
+        }
+    }
+}
+
 /// The foul, if any, of a black stone on the empty `point`, where it makes `shapes`.
 #[inline]
 pub fn find(table: &ShapeTable, lines: &Lines, point: Point, shapes: [Shape; 4]) -> Option<Foul> {

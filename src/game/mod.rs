@@ -11,6 +11,7 @@ mod rule;
 mod shape;
 mod shape_table;
 mod threats;
+mod tree;
 
 #[cfg(test)]
 pub mod testing;
@@ -27,3 +28,4 @@ pub use rule::{Color, Rule};
 pub use shape::Shape;
 pub use shape_table::ShapeTable;
 pub use threats::Threats;
+pub use tree::Tree;

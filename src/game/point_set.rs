@@ -10,7 +10,7 @@ pub(super) const WORDS: usize = Size::MAX_SIDE / 2;
 pub(super) const FIRST: usize = MARGIN * STRIDE;
 
 /// A set of points of a board. It iterates row by row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PointSet(pub(super) [u64; WORDS]);
 
 impl PointSet {
@@ -22,6 +22,14 @@ impl PointSet {
     pub fn contains(&self, point: Point) -> bool {
         let (word, bit) = Self::locate(point);
         self.0[word] & bit != 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; WORDS]
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     pub fn insert(&mut self, point: Point) {

@@ -22,6 +22,8 @@ pub enum Fault {
     Occupied(Coordinates),
     #[error("there is no stone on {0}")]
     NoStone(Coordinates),
+    #[error("this step of swap2 needs {0} stones, not {1}")]
+    Swap2Stones(String, usize),
     #[error("the board is full")]
     BoardFull,
     #[error("the position has more lines than any board has room for")]

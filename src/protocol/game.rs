@@ -24,8 +24,12 @@ impl Game {
         self.size
     }
 
+    pub fn stone_count(&self) -> usize {
+        self.stones.iter().filter(|(point, _)| point.is_some()).count()
+    }
+
     pub fn is_full(&self) -> bool {
-        self.stones.iter().filter(|(point, _)| point.is_some()).count() == self.size.area()
+        self.stone_count() == self.size.area()
     }
 
     /// A game on the same board with only `stones`.
@@ -53,9 +57,31 @@ impl Game {
         let mut game = self.clone();
         // If the engine's own last move was taken back, the opponent has taken over its colour.
         if self.taken_back == 1 {
-            game.stones.iter_mut().for_each(|(_, owner)| *owner = other(*owner));
+            game.change_sides();
         }
         game.place(at, Owner::Opponent)?;
+        Ok(game)
+    }
+
+    fn change_sides(&mut self) {
+        self.stones.iter_mut().for_each(|(_, owner)| *owner = other(*owner));
+    }
+
+    /// The same position, with `owner` on the side that did not move last.
+    pub fn with_to_move(mut self, owner: Owner) -> Self {
+        if self.next_mover() != owner {
+            self.change_sides();
+        }
+        self
+    }
+
+    /// The game after `moves` by each side in turn, beginning with `first`.
+    pub fn after(&self, first: Owner, moves: &[Coordinates]) -> Result<Self, Fault> {
+        let (mut game, owners) = (self.clone(), [first, other(first)]);
+        for (place, &at) in moves.iter().enumerate() {
+            let placed = game.place(at, owners[place % 2]);
+            placed.map_err(|fault| Fault::InBlock(place + 1, fault.into()))?;
+        }
         Ok(game)
     }
 

@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::command::{Command, Parser};
+use super::command::Command;
+use super::parser::Parser;
 use crate::budget::Interrupt;
 use crate::line_reader;
 
@@ -21,6 +22,8 @@ pub struct Request {
     pub received: Instant,
     /// Set off by the next stop, so that a stop ends the searches asked for before it and no other.
     pub interrupt: Interrupt,
+    /// Set off by whatever comes next, to end the pondering after this request.
+    pub followed: Interrupt,
 }
 
 pub struct Inbox {
@@ -47,9 +50,13 @@ pub fn listen(input: impl Read + Send + 'static) -> io::Result<Inbox> {
 fn read(input: impl Read, requests: &SyncSender<Request>, ended: &AtomicBool) {
     let mut parser = Parser::default();
     let mut interrupt = Interrupt::default();
-    let send = |command, interrupt: &Interrupt| {
-        let request = Request { command, received: Instant::now(), interrupt: interrupt.clone() };
-        requests.send(request).is_ok()
+    let mut followed = EndOnDrop::default();
+    let mut send = |command, interrupt: &Interrupt| {
+        let (received, interrupt) = (Instant::now(), interrupt.clone());
+        followed = EndOnDrop::default();
+        requests
+            .send(Request { command, received, interrupt, followed: followed.0.clone() })
+            .is_ok()
     };
     for line in line_reader::lines(input) {
         log::debug!("< {}", line.text.chars().take(200).collect::<String>());
@@ -73,5 +80,14 @@ fn read(input: impl Read, requests: &SyncSender<Request>, ended: &AtomicBool) {
     interrupt.limit_to(LAST_THOUGHT);
     if let Some(command) = parser.finish() {
         send(command, &interrupt);
+    }
+}
+
+#[derive(Default)]
+struct EndOnDrop(Interrupt);
+
+impl Drop for EndOnDrop {
+    fn drop(&mut self) {
+        self.0.limit_to(Duration::ZERO);
     }
 }

@@ -1,14 +1,17 @@
-//! The Gomocup protocol, with the Yixin commands that set up and stop a search.
+//! The Gomocup protocol, with Yixin-Board's extensions.
 //!
-//! One thread reads and parses the input ([`input`], [`command`]). The calling thread answers the
-//! commands in order ([`session`]).
+//! One thread reads and parses the input ([`input`], [`parser`]). The calling thread answers the
+//! commands in order ([`session`]), and searches when one calls for it ([`thinker`]).
 
 mod command;
 mod fault;
 mod game;
 mod input;
+mod parser;
 mod session;
 mod settings;
+mod thinker;
+mod voice;
 
 use std::io::{self, Read, Write};
 

@@ -1,23 +1,20 @@
 //! Answers the commands, one at a time.
 
-use std::fmt;
 use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
 use super::command::{Command, Coordinates, Owner};
 use super::fault::Fault;
 use super::game::Game;
 use super::input::{Inbox, Request};
 use super::settings::Settings;
+use super::thinker::{Task, Thinker};
+use super::voice::{self, say};
 use crate::budget::Interrupt;
 use crate::eval::Network;
-use crate::game::{Board, Point};
-use crate::search::{Engine, Limits, Report, Resources};
+use crate::game::{PointSet, Size};
+use crate::search::Limits;
 
 const ABOUT: &str = concat!(
     "name=\"Kaya\", version=\"",
@@ -37,21 +34,22 @@ pub struct Options {
 
 /// What a command calls for.
 enum Response {
-    Silence,
-    Line(String),
-    /// A move, in this game, which then becomes the current one.
-    Move(Game),
+    Lines(Vec<String>),
+    /// A search in this game, with the engine to move. The game then becomes the current one.
+    Think(Game, Task),
 }
 
 pub struct Session<W> {
     output: W,
     settings: Settings,
     game: Option<Game>,
-    /// It starts with no table: the memory limit arrives after START.
-    engine: Engine,
-    random: Xoshiro256PlusPlus,
+    thinker: Thinker,
+    /// The points that the engine must not choose. They outlive the game.
+    barred: PointSet,
     /// When the last move was sent. A request that waited for it is timed from then.
     last_move: Option<Instant>,
+    /// Whether the engine has made its move in a game, and waits for the opponent's.
+    awaits_reply: bool,
     notice: Option<String>,
 }
 
@@ -61,137 +59,173 @@ impl<W: Write> Session<W> {
             output,
             settings: Settings::new(options.threads),
             game: None,
-            engine: Engine::new(options.network, Resources { table_bytes: 0, threads: 1 }),
-            random: Xoshiro256PlusPlus::seed_from_u64(options.seed),
+            thinker: Thinker::new(options.network, options.seed),
+            barred: PointSet::default(),
             last_move: None,
+            awaits_reply: false,
             notice: options.notice,
         }
     }
 
     pub fn run(mut self, inbox: Inbox) -> io::Result<()> {
-        for Request { command, received, interrupt } in &inbox.requests {
-            match self.respond(command) {
-                Ok(Response::Silence) => continue,
-                Ok(Response::Line(line)) => say(&mut self.output, line)?,
-                Err(fault) => say(&mut self.output, format_args!("ERROR {fault}"))?,
-                Ok(Response::Move(mut game)) => {
+        for Request { command, received, interrupt, followed } in &inbox.requests {
+            self.awaits_reply &=
+                matches!(command, Command::Info(..) | Command::ShowForbidden | Command::Nothing);
+            let lines = match self.respond(command) {
+                Ok(Response::Lines(lines)) => lines,
+                Err(fault) => vec![format!("ERROR {fault}")],
+                Ok(Response::Think(game, task)) => {
                     let limits = self.limits(received, interrupt);
-                    let board = game.board(self.settings.rule, Owner::Engine);
-                    let Some(report) = self.think(&board, &limits, &inbox) else { break };
-                    let best = Coordinates::from(report.best());
-                    say(&mut self.output, message(&report))?;
-                    say(&mut self.output, best)?;
-                    game.place(best, Owner::Engine).map_err(io::Error::other)?;
-                    self.game = Some(game);
-                    self.settings.charge_move(limits.start.elapsed());
-                    self.last_move = Some(Instant::now());
+                    let Some(lines) = self.think(&game, task, limits, &inbox) else { break };
+                    lines
                 }
-            }
-            if let Some(notice) = self.notice.take() {
+            };
+            lines.iter().try_for_each(|line| say(&mut self.output, line))?;
+            if let Some(notice) = self.notice.take_if(|_| !lines.is_empty()) {
                 let printable = notice.replace(|c: char| c != ' ' && !c.is_ascii_graphic(), "?");
                 say(&mut self.output, format_args!("MESSAGE {printable}"))?;
             }
+            self.ponder(followed);
         }
         Ok(())
     }
 
-    fn limits(&mut self, received: Instant, interrupt: Interrupt) -> Limits {
+    fn limits(&self, received: Instant, interrupt: Interrupt) -> Limits {
         Limits {
             start: self.last_move.map_or(received, |last| last.max(received)),
             clock: self.settings.clock(self.last_move.is_none()),
             nodes: self.settings.nodes,
             depth: self.settings.depth,
+            barred: self.barred,
             interrupt,
-            variety: self.settings.against_human.then(|| self.random.random()),
+            ..Limits::none()
         }
     }
 
-    /// Searches a board that is not full, and prints the progress. `None` means that END came.
-    fn think(&mut self, board: &Board, limits: &Limits, inbox: &Inbox) -> Option<Report> {
-        let search = AssertUnwindSafe(|| {
-            self.engine.resize(self.settings.resources());
-            self.engine.search(board, limits, |report| {
-                if !inbox.has_ended() && say(&mut self.output, message(report)).is_err() {
-                    limits.interrupt.limit_to(Duration::ZERO);
-                }
-            })
-        });
-        // A bug in the search must cost one move's quality, not the game.
-        let report = panic::catch_unwind(search).unwrap_or_else(|_| Report::guess(board));
-        report.filter(|_| !inbox.has_ended())
+    /// Searches, and prints the progress. Returns the last lines, or `None` if END came.
+    fn think(
+        &mut self,
+        game: &Game,
+        task: Task,
+        limits: Limits,
+        inbox: &Inbox,
+    ) -> Option<Vec<String>> {
+        let (start, interrupt) = (limits.start, limits.interrupt.clone());
+        let tell = |lines: Vec<String>| {
+            let mut lines = lines.iter().filter(|_| !inbox.has_ended());
+            if lines.try_for_each(|line| say(&mut self.output, line)).is_err() {
+                interrupt.limit_to(Duration::ZERO);
+            }
+        };
+        let board = game.board(self.settings.rule(), Owner::Engine);
+        let answer = self.thinker.perform(task, &board, &self.settings, limits, tell)?;
+        let stones: Vec<_> = answer.stones.into_iter().map(Coordinates::from).collect();
+        // Whatever colour the opponent takes in swap2, a TURN will be for the side to move.
+        self.game = Some(game.after(Owner::Engine, &stones).ok()?.with_to_move(Owner::Opponent));
+        self.settings.charge_move(start.elapsed());
+        (self.last_move, self.awaits_reply) = (Some(Instant::now()), task == Task::Move);
+        Some(answer.lines).filter(|_| !inbox.has_ended())
+    }
+
+    /// Thinks in the opponent's time, if the manager allows it, until `interrupt` is set off.
+    fn ponder(&mut self, interrupt: Interrupt) {
+        let may_ponder = self.awaits_reply && self.settings.ponders && !interrupt.is_set_off();
+        if let Some(game) = self.game.as_ref().filter(|_| may_ponder) {
+            let board = game.board(self.settings.rule(), Owner::Opponent);
+            let limits = Limits { interrupt, thorough: true, ..Limits::none() };
+            if board.winner().is_none() {
+                self.thinker.ponder(&board, &self.settings, &limits);
+            }
+        }
     }
 
     /// Carries out everything but a search. A command that fails changes nothing.
     fn respond(&mut self, command: Command) -> Result<Response, Fault> {
         let game = self.game.as_mut().ok_or(Fault::NoBoard);
-        let ok = || Response::Line("OK".into());
-        let move_in = |game: Game| match game.is_full() {
+        let (silence, line) = (Response::Lines(Vec::new()), |line| Response::Lines(vec![line]));
+        let think = |game: Game, task| match game.is_full() {
             true => Err(Fault::BoardFull),
-            false => Ok(Response::Move(game)),
+            false => Ok(Response::Think(game, task)),
         };
+        let study = |game: &Game, task| think(game.clone().with_to_move(Owner::Engine), task);
         Ok(match command {
             Command::Start(size) => {
                 self.game = Some(Game::new(size));
                 self.settings.begin_game();
-                ok()
+                line("OK".into())
             }
             Command::Restart => {
                 let size = game?.size();
                 self.respond(Command::Start(size))?
             }
-            Command::Begin => move_in(game?.clone())?,
-            Command::Turn(at) => move_in(game?.after_turn(at)?)?,
-            Command::Board { stones, and_move: true } => move_in(game?.replaced(&stones)?)?,
+            Command::Begin => think(game?.clone(), Task::Move)?,
+            Command::Turn(at) => think(game?.after_turn(at)?, Task::Move)?,
+            Command::Board { stones, and_move: true } => {
+                think(game?.replaced(&stones)?, Task::Move)?
+            }
             Command::Board { stones, and_move: false } => {
                 self.game = Some(game?.replaced(&stones)?);
-                Response::Silence
+                silence
+            }
+            Command::Analyse(lines) => study(game?, Task::Analyse(lines))?,
+            Command::Balance { stones, bias } => study(game?, Task::Balance { stones, bias })?,
+            Command::Swap2Board(stones) => match stones.len() {
+                0 | 3 | 5 => {
+                    let opening = Game::new(game?.size()).after(Owner::Engine, &stones)?;
+                    study(&opening, Task::Swap2 { for_yixin: false })?
+                }
+                count => return Err(Fault::Swap2Stones("0, 3 or 5".into(), count)),
+            },
+            Command::Swap2Step(needed) => {
+                let game = game?;
+                let opening = if needed == 0 { &Game::new(game.size()) } else { game };
+                if opening.stone_count() != needed {
+                    return Err(Fault::Swap2Stones(needed.to_string(), opening.stone_count()));
+                }
+                study(opening, Task::Swap2 { for_yixin: true })?
             }
             Command::TakeBack(at) => {
                 game?.take_back(at)?;
-                ok()
+                line("OK".into())
             }
             Command::Play(at) => {
                 game?.place(at, Owner::Engine)?;
-                Response::Line(at.to_string())
+                line(at.to_string())
+            }
+            Command::Bar { points, barred } => {
+                let points = on_board(&points, game?.size())?;
+                self.barred = if barred { self.barred | points } else { self.barred - points };
+                silence
+            }
+            Command::UnbarAll => {
+                self.barred = PointSet::default();
+                silence
+            }
+            Command::ClearTable => {
+                self.thinker.forget();
+                silence
             }
             Command::Info(key, value) => {
                 self.settings.set(&key, value);
-                Response::Silence
+                silence
             }
-            Command::About => Response::Line(ABOUT.into()),
+            Command::About => line(ABOUT.into()),
             Command::ShowForbidden => {
                 let game = game?;
-                Response::Line(forbidden(&game.board(self.settings.rule, game.next_mover())))
+                line(voice::forbidden(&game.board(self.settings.rule(), game.next_mover())))
             }
-            // The input thread has acted on these.
-            Command::Stop | Command::End => Response::Silence,
-            Command::Unknown(word) => Response::Line(format!("UNKNOWN command {word}")),
+            Command::ShowLimits => {
+                self.settings.is_yixin = true;
+                Response::Lines(voice::limits())
+            }
+            // The input thread has acted on the first two.
+            Command::Stop | Command::End | Command::Nothing => silence,
+            Command::Unknown(word) => line(format!("UNKNOWN command {word}")),
             Command::Refused(fault) => return Err(fault),
         })
     }
 }
 
-/// Writes one whole line at once: some managers misread a line that arrives in pieces.
-fn say(output: &mut impl Write, line: impl fmt::Display) -> io::Result<()> {
-    log::debug!("> {line}");
-    output.write_all(format!("{line}\n").as_bytes())?;
-    output.flush()
-}
-
-fn message(report: &Report) -> String {
-    let Report { depth, selective_depth, score, nodes, .. } = report;
-    let time = report.elapsed.as_millis();
-    let speed = u128::from(*nodes) / time.max(1);
-    let line: Vec<_> = report.line.iter().map(Point::to_string).collect();
-    let line = line.join(" ");
-    format!(
-        "MESSAGE depth {depth}-{selective_depth} ev {score} n {nodes} n/ms {speed} tm {time} pv {line}"
-    )
-}
-
-/// The reply to YXSHOWFORBID. Yixin-Board overruns its buffer without the full stop.
-fn forbidden(board: &Board) -> String {
-    let fouls = board.empty_points().into_iter().filter(|&point| !board.is_legal(point));
-    let digits: Vec<_> = fouls.map(|point| format!("{:02}{:02}", point.x(), point.y())).collect();
-    format!("FORBID {}.", digits.concat())
+fn on_board(points: &[Coordinates], size: Size) -> Result<PointSet, Fault> {
+    points.iter().map(|&at| size.point(at.0, at.1).ok_or(Fault::OffBoard(at, size))).collect()
 }

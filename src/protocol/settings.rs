@@ -13,7 +13,7 @@ const DEFAULT_TURN: Duration = Duration::from_secs(5);
 const DEFAULT_MEMORY: u64 = 350_000_000;
 /// `max_memory` is a ceiling, not a request, so it makes no table larger than this.
 const LARGEST_UNASKED_TABLE: u64 = 1024 * MB;
-const LARGEST_TABLE: u64 = 16 * 1024 * MB;
+pub const LARGEST_TABLE: u64 = 16 * 1024 * MB;
 const SMALLEST_TABLE: u64 = 64 * KB;
 /// The process without its table, with room to spare: code, shape tables, and a full input queue.
 const PROCESS_MEMORY: u64 = 36 * MB;
@@ -21,6 +21,9 @@ const PROCESS_MEMORY: u64 = 36 * MB;
 const THREAD_MEMORY: u64 = MB;
 /// What managers send for a clock without a limit.
 const UNLIMITED_TIME: i64 = i32::MAX as i64;
+/// The limits on a turn and a game that Yixin-Board sends when it has none.
+const NO_CLOCK: [Option<Duration>; 2] =
+    [Some(Duration::from_secs(2000)), Some(Duration::from_secs(100_000))];
 /// No search gets this far, so a larger node limit is no limit.
 const UNLIMITED_NODES: u64 = 1 << 40;
 
@@ -32,7 +35,12 @@ pub fn usable_threads(asked: usize) -> usize {
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    pub rule: Rule,
+    rule_code: u8,
+    /// Whether the manager is Yixin-Board, which means some things otherwise.
+    pub is_yixin: bool,
+    /// The bits of `show_detail`.
+    pub detail: u64,
+    pub ponders: bool,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     /// Whether the manager has said that the opponent is a person.
@@ -74,8 +82,18 @@ impl Settings {
                 self.depth = positive.filter(|&depth| depth < MAX_DEPTH.into()).map(|d| d as u32);
             }
             "game_type" => self.against_human = value == 0,
-            "rule" => self.rule = u8::try_from(value).map_or(self.rule, Rule::from_code),
+            "rule" => self.rule_code = u8::try_from(value).unwrap_or(self.rule_code),
+            "show_detail" => self.detail = amount,
+            "pondering" => self.ponders = value > 0,
             _ => log::debug!("INFO {key} is ignored"),
+        }
+    }
+
+    pub fn rule(&self) -> Rule {
+        if self.is_yixin && self.rule_code == 2 {
+            Rule::Renju
+        } else {
+            Rule::from_code(self.rule_code)
         }
     }
 
@@ -92,13 +110,16 @@ impl Settings {
     }
 
     pub fn clock(&self, first_move: bool) -> Clock {
+        if [self.turn, self.game_time] == NO_CLOCK {
+            return Clock::default();
+        }
         let (moves, used) = self.used;
         let left = self.stated_left.unwrap_or(self.game_time);
         let left = left.map(|left| (left + self.increment * moves).saturating_sub(used));
         // Under a node or depth limit the default would make the result depend on the machine.
         let limited = left.is_some() || self.nodes.is_some() || self.depth.is_some();
         let turn = self.turn.or((!limited).then_some(DEFAULT_TURN));
-        Clock { turn, left, increment: self.increment, first_move }
+        Clock { turn, left, increment: self.increment, first_move, exact: false }
     }
 
     pub fn resources(&self) -> Resources {
@@ -137,6 +158,8 @@ mod tests {
         assert_eq!(limits(&after(&[("max_node", -1), ("max_depth", 225)])), [Some(5000), None]);
         assert_eq!(limits(&after(&[("time_left", 2_147_483_647)])), [Some(5000), None]);
         assert_eq!(limits(&after(&[("max_node", 1000)])), [None, None]);
+        let yixin = [("timeout_turn", 2_000_000), ("timeout_match", 100_000_000), ("time_left", 9)];
+        assert_eq!(limits(&after(&yixin)), [None, None]);
         assert_eq!(limits(&after(&[("timeout_match", 9000)])), [None, Some(9000)]);
         assert_eq!(limits(&after(&[("timeout_turn", 0), ("time_left", -7)])), [Some(0), Some(0)]);
         assert_eq!(limits(&after(&[("time_left", 50), ("timeout_match", 0)])), [Some(5000), None]);

@@ -4,20 +4,23 @@ use super::{Forfeit, Game};
 use crate::game::Color;
 
 pub fn write(game: &Game) -> String {
-    let [black, white] = game.names.map(|name| name.replace('\\', "\\\\").replace('"', "\\\""));
-    let result = match game.winner {
-        Some(Color::White) => "1-0",
-        Some(Color::Black) => "0-1",
-        None => "1/2-1/2",
+    let [black, white] =
+        game.names.each_ref().map(|name| name.replace('\\', "\\\\").replace('"', "\\\""));
+    let result = match game.result.map(|result| result.winner) {
+        Some(Some(Color::White)) => "1-0",
+        Some(Some(Color::Black)) => "0-1",
+        Some(None) => "1/2-1/2",
+        None => "*",
     };
-    let termination = match game.forfeit {
-        None => "normal",
+    let termination = match game.result.and_then(|result| result.forfeit) {
+        None | Some(Forfeit::Resignation) => "normal",
         Some(Forfeit::Time) => "time forfeit",
         Some(Forfeit::Other) => "rules infraction",
     };
-    let (Game { rule, size, number, .. }, date) = (game, game.date.strftime("%Y.%m.%d"));
+    let (Game { size, title, .. }, date) = (game, game.date.replace('-', "."));
+    let rule = game.rule.unwrap_or_default();
     format!(
-        "[Event \"{rule} {size}\"]\n[Site \"?\"]\n[Date \"{date}\"]\n[Round \"{number}\"]\n\
+        "[Event \"{rule} {size}\"]\n[Site \"?\"]\n[Date \"{date}\"]\n[Round \"{title}\"]\n\
          [White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\
          [Termination \"{termination}\"]\n\n{result}\n\n"
     )

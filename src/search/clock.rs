@@ -13,6 +13,8 @@ pub struct Clock {
     pub increment: Duration,
     /// Whether this is the process's first move, to which a manager may charge the start-up.
     pub first_move: bool,
+    /// Whether nobody waits at the end of a pipe, so that no margin is needed.
+    pub exact: bool,
 }
 
 /// The time granted to one search.
@@ -33,6 +35,11 @@ const STRETCH: u32 = 4;
 const UPKEEP: Duration = Duration::from_millis(3);
 
 impl Clock {
+    /// A search of `time`, all of which may be used.
+    pub fn exactly(time: Duration) -> Self {
+        Self { turn: Some(time), exact: true, ..Self::default() }
+    }
+
     /// `moves_left` counts both sides' moves up to a draw.
     pub fn allowance(&self, moves_left: usize) -> Allowance {
         let turn = self.turn.map_or(Duration::MAX, |turn| self.less_margin(turn));
@@ -49,6 +56,9 @@ impl Clock {
 
     /// `time` less what the pipes, the scheduler and the manager's polling may take.
     fn less_margin(&self, time: Duration) -> Duration {
+        if self.exact {
+            return time;
+        }
         let milliseconds = Duration::from_millis;
         let margin = milliseconds(18) + (time / 25).min(milliseconds(200));
         let start_up =

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::clock::{Allowance, Clock, Difficulty};
+use super::clock::Clock;
+use super::lead::lead;
 use super::params::Params;
+use super::report::{Event, Report};
 use super::root::{MAX_DEPTH, Root, root_moves, sensible_moves};
 use super::worker::{Shared, Worker};
 use crate::budget::{Budget, Interrupt};
 use crate::eval::Network;
-use crate::game::{Board, Point};
+use crate::game::{Board, PointSet};
 use crate::score::Score;
 use crate::table::Table;
 use crate::team::Team;
-use crate::threat::{self, Attack, Situation, Verdict};
-
-/// The iterations that follow the proof of a result, in search of a shorter win or a longer loss.
-const ITERATIONS_AFTER_PROOF: u32 = 3;
+use crate::threat::{self, Goal, Means, Proof, Situation, Verdict};
 
 /// Room for the entries of several searches. A node takes about a microsecond, and few are stored.
 const TABLE_BYTES_PER_NODE: u128 = 32;
@@ -30,7 +29,7 @@ pub struct Resources {
     pub threads: usize,
 }
 
-/// When a search ends.
+/// What a search is to find, and when it ends.
 #[derive(Clone, Debug)]
 pub struct Limits {
     /// When the clock began to run.
@@ -41,6 +40,12 @@ pub struct Limits {
     pub interrupt: Interrupt,
     /// A seed for varying the choice among nearly equal moves.
     pub variety: Option<u64>,
+    /// How many of the best moves get a score and a line.
+    pub lines: usize,
+    /// Points that must not be chosen, while any other is legal.
+    pub barred: PointSet,
+    /// Whether the score matters too, so that even a forced move is searched.
+    pub thorough: bool,
 }
 
 impl Limits {
@@ -53,48 +58,14 @@ impl Limits {
             depth: None,
             interrupt: Interrupt::default(),
             variety: None,
+            lines: 1,
+            barred: PointSet::default(),
+            thorough: false,
         }
     }
 
     fn budget(&self, time: Duration) -> Budget {
         Budget::new(self.start, time, self.nodes.unwrap_or(u64::MAX), self.interrupt.clone())
-    }
-}
-
-/// The state of a search.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    pub depth: u32,
-    pub selective_depth: u32,
-    pub score: Score,
-    pub nodes: u64,
-    pub elapsed: Duration,
-    /// The best move, and the play expected after it. Never empty.
-    pub line: Vec<Point>,
-}
-
-impl Report {
-    pub fn best(&self) -> Point {
-        self.line[0]
-    }
-
-    /// A sensible move, found with neither search nor network. `None` only if the board is full.
-    pub fn guess(board: &Board) -> Option<Self> {
-        let (line, score) = (vec![sensible_moves(board).into_iter().next()?], Score::DRAW);
-        Some(Self { depth: 0, selective_depth: 0, score, nodes: 0, elapsed: Duration::ZERO, line })
-    }
-
-    fn of(root: &mut Root) -> Self {
-        root.worker.meter.report();
-        let budget = root.worker.shared.budget;
-        Self {
-            depth: root.depth.max(1),
-            selective_depth: root.depth.max(root.worker.selective_depth as u32).max(1),
-            score: root.score,
-            nodes: budget.nodes(),
-            elapsed: budget.elapsed(),
-            line: root.line.to_vec(),
-        }
     }
 }
 
@@ -129,6 +100,11 @@ impl Engine {
         self.resources = resources;
     }
 
+    /// Empties the table.
+    pub fn forget(&mut self) {
+        (self.table, self.table_bytes) = (Table::new(0), 0);
+    }
+
     /// Readies the table for a search of at most `time`. It grows only as far as a search can fill
     /// it, since the system must clear every page on first use. A change of size empties it.
     fn prepare_table(&mut self, limits: &Limits, time: Duration) {
@@ -143,19 +119,19 @@ impl Engine {
         let bytes = useful.max(self.table_bytes).min(self.resources.table_bytes);
         if bytes != self.table_bytes {
             // The old table goes first, so that the process never holds both.
-            self.table = Table::new(0);
+            self.forget();
             (self.table, self.table_bytes) = (Table::new(bytes), bytes);
         }
         self.table.age();
     }
 
-    /// Searches for the best move, calling `progress` after each iteration but the last. Returns
-    /// `None` only if the board is full.
+    /// Searches for the best move, and tells `observe` how it goes. Returns `None` only if the
+    /// board is full.
     pub fn search(
         &mut self,
         board: &Board,
         limits: &Limits,
-        mut progress: impl FnMut(&Report),
+        mut observe: impl FnMut(Event),
     ) -> Option<Report> {
         let allowance = limits.clock.allowance(board.moves_left());
         self.prepare_table(limits, allowance.limit);
@@ -166,38 +142,60 @@ impl Engine {
             network: &self.network,
             params: &self.params,
         };
+        let (points, known) = choices(board, limits.barred);
         let mut worker = Worker::new(shared, board);
-        let moves = root_moves(&mut worker, limits.variety);
-        moves.first()?;
+        let moves = root_moves(&mut worker, points, limits.variety);
+        let first = moves.first()?.point;
 
-        let mut root = Root::new(worker, moves.clone());
-        if let Situation::Decided(score) = Situation::of(board) {
-            root.score = score;
-        } else if board.is_legal(root.line[0]) {
-            let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let mut root = Root::new(worker, moves.clone(), limits.lines);
+        if let Some(score) = known {
+            root.settle(first, score);
+        } else {
             let lead = || {
                 let _end = EndOnDrop(&budget);
-                lead(&mut root, last, allowance, &mut progress);
+                lead(&mut root, limits, allowance, &mut observe);
             };
             // Helpers search the same tree, and help through the table alone. Half of them run one
             // iteration ahead.
             self.team.run(lead, |helper| {
-                let mut root = Root::new(Worker::new(shared, board), moves.clone());
-                let _ = (1 + helper as u32 % 2..=MAX_DEPTH).all(|depth| root.deepen(depth));
+                let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits.lines);
+                let mut depths = 1 + helper as u32 % 2..=MAX_DEPTH;
+                let _ = depths.all(|depth| root.deepen(depth, &mut |_| {}));
             });
-        } else {
-            root.score = Score::loss_in(1);
         }
         Some(Report::of(&mut root))
     }
 
     /// Searches for a forced win by the side to move. Returns the verdict and the nodes searched.
-    pub fn solve(&mut self, board: &Board, attack: Attack, limits: &Limits) -> (Verdict, u64) {
+    pub fn solve(&mut self, board: &Board, goal: Goal, limits: &Limits) -> (Verdict, u64) {
         let time = limits.clock.allowance(board.moves_left()).limit;
         self.prepare_table(limits, time);
         let budget = limits.budget(time);
-        (threat::solve(board, attack, &self.table, &self.team, &budget), budget.nodes())
+        (threat::solve(board, goal, self.means(&budget), &self.team), budget.nodes())
     }
+
+    /// The proof of a win that [`Engine::solve`] has just found.
+    pub fn prove(&self, board: &Board, goal: Goal) -> Option<Proof> {
+        threat::prove(board, goal, self.means(&Limits::none().budget(Duration::MAX)))
+    }
+
+    fn means<'a>(&'a self, budget: &'a Budget) -> Means<'a> {
+        Means { table: &self.table, network: &self.network, budget }
+    }
+}
+
+/// The moves to choose from, and their score if that needs no search.
+fn choices(board: &Board, barred: PointSet) -> (PointSet, Option<Score>) {
+    let sensible = sensible_moves(board);
+    let (allowed, others) = (sensible - barred, board.legal(board.empty_points() - barred));
+    if allowed.is_empty() && !others.is_empty() {
+        return (others, None);
+    }
+    let known = match Situation::of(board) {
+        Situation::Decided(score) => Some(score),
+        _ => board.legal(sensible).is_empty().then_some(Score::loss_in(1)),
+    };
+    (if allowed.is_empty() { sensible } else { allowed }, known)
 }
 
 /// Stops the helpers when the leader is done, even if it panics.
@@ -206,30 +204,5 @@ struct EndOnDrop<'a>(&'a Budget);
 impl Drop for EndOnDrop<'_> {
     fn drop(&mut self) {
         self.0.end();
-    }
-}
-
-/// Deepens until `last`, or until more time would be wasted.
-fn lead(root: &mut Root, last: u32, allowance: Allowance, mut progress: impl FnMut(&Report)) {
-    let (mut stable_for, mut proven_for) = (0, 0);
-    let mut scores = [root.score; 2];
-    for depth in 1..=last {
-        let best = root.line[0];
-        if !root.deepen(depth) {
-            return;
-        }
-        stable_for = if root.line[0] == best { stable_for + 1 } else { 0 };
-        proven_for = if root.score.is_proven() { proven_for + 1 } else { 0 };
-        let earlier = std::mem::replace(&mut scores[depth as usize % 2], root.score);
-        let score_drop = earlier.value() - root.score.value();
-        let difficulty = Difficulty { stable_for, score_drop, best_share: root.best_share() };
-        if depth == last
-            || root.is_forced()
-            || proven_for > ITERATIONS_AFTER_PROOF
-            || !allowance.permits_more(root.worker.shared.budget.elapsed(), difficulty)
-        {
-            return;
-        }
-        progress(&Report::of(root));
     }
 }

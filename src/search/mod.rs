@@ -1,20 +1,25 @@
 //! The main search, behind one [`Engine`] that reports by callback.
 
+mod balance;
 mod clock;
 mod engine;
 mod history;
+mod lead;
 mod params;
 mod picker;
 mod pruning;
 mod pvs;
+mod report;
 mod root;
 mod worker;
 
 #[cfg(test)]
 mod tests;
 
+pub use balance::Swap2;
 pub use clock::Clock;
-pub use engine::{Engine, Limits, Report, Resources};
+pub use engine::{Engine, Limits, Resources};
 #[cfg(feature = "internals")]
 pub use params::Params;
+pub use report::{Event, Report};
 pub use root::MAX_DEPTH;

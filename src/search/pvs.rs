@@ -134,7 +134,7 @@ impl Worker<'_> {
     /// Stage 3: an earlier search of this position may already answer the question.
     #[inline]
     fn probe(&self, node: &Node) -> Stage<Option<Entry>> {
-        let Some(mut entry) = self.shared.table.probe(self.board.key()) else {
+        let Some(mut entry) = self.shared.table.probe::<Entry>(self.board.key()) else {
             return Continue(None);
         };
         entry.score = entry.score.seen_from_root(node.ply);
@@ -155,7 +155,7 @@ impl Worker<'_> {
             return eval;
         }
         let win = threat::quick_win(&mut self.board, &mut self.meter);
-        win.map_or(eval, |plies| Score::win_in(node.ply + plies))
+        win.map_or(eval, |(_, plies)| Score::win_in(node.ply + plies))
     }
 
     /// Stage 5: the static evaluation.

@@ -11,6 +11,15 @@ use crate::game::Point;
 use crate::score::Score;
 use memory::Buckets;
 
+/// What a search keeps of a position. Each kind has keys of its own.
+pub trait Record {
+    /// The bits that a slot has room for.
+    const BITS: u32 = 44;
+    /// Bits that are not all zero, and the worth of keeping them, below 4096.
+    fn pack(self) -> (u64, u16);
+    fn unpack(bits: u64, worth: u16) -> Self;
+}
+
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -19,7 +28,7 @@ pub enum Bound {
     Exact = 3,
 }
 
-/// What a search found out about a position.
+/// What the main search found out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub best: Option<Point>,
@@ -31,7 +40,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub const MAX_DEPTH: i32 = (1 << 12) - 1;
+    pub const MAX_DEPTH: i32 = MAX_WORTH as i32;
 
     /// Whether the true score is at least the stored one.
     pub fn is_floor(&self) -> bool {
@@ -42,23 +51,26 @@ impl Entry {
     pub fn is_ceiling(&self) -> bool {
         self.bound != Bound::Lower
     }
+}
 
-    /// From the lowest bit: score 16, point 16, depth 12, bound 4, generation 8. Never zero.
-    fn pack(self, generation: u8) -> u64 {
-        u64::from(self.score.to_bits())
+/// From the lowest bit: score 16, point 16, bound 2. Its worth is its depth.
+impl Record for Entry {
+    #[inline]
+    fn pack(self) -> (u64, u16) {
+        let bits = u64::from(self.score.to_bits())
             | (self.best.map_or(0, Point::index) as u64) << 16
-            | (self.depth.clamp(0, Self::MAX_DEPTH) as u64) << 32
-            | (self.bound as u64) << 44
-            | u64::from(generation) << 48
+            | (self.bound as u64) << 32;
+        (bits, self.depth.clamp(0, Self::MAX_DEPTH) as u16)
     }
 
-    fn unpack(bits: u64) -> Self {
+    #[inline]
+    fn unpack(bits: u64, worth: u16) -> Self {
         let index = usize::from((bits >> 16) as u16);
         Self {
             score: Score::from_bits(bits as u16),
             best: (index != 0).then(|| Point::from_index(index)),
-            depth: (bits >> 32) as i32 & Self::MAX_DEPTH,
-            bound: match bits >> 44 & 3 {
+            depth: worth.into(),
+            bound: match bits >> 32 & 3 {
                 1 => Bound::Upper,
                 2 => Bound::Lower,
                 _ => Bound::Exact,
@@ -67,7 +79,11 @@ impl Entry {
     }
 }
 
-/// The depth that an entry's claim on its slot loses with each later search.
+/// Above a record's bits, its word holds its worth and then its generation.
+const MAX_WORTH: u16 = (1 << 12) - 1;
+const GENERATION_SHIFT: u32 = 56;
+
+/// The worth that an entry's claim on its slot loses with each later search.
 const AGEING: i32 = 64;
 
 pub struct Table {
@@ -92,27 +108,34 @@ impl Table {
     }
 
     #[inline]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
-        self.buckets.of(key).0.iter().find_map(|slot| read(slot, key)).map(Entry::unpack)
+    pub fn probe<R: Record>(&self, key: u64) -> Option<R> {
+        let word = self.buckets.of(key).0.iter().find_map(|slot| read(slot, key))?;
+        Some(R::unpack(word % (1 << R::BITS), worth(word)))
     }
 
     /// Stores `entry` over the same position's, or else over the least useful one of its bucket.
     #[inline]
-    pub fn store(&self, key: u64, entry: Entry) {
+    pub fn store<R: Record>(&self, key: u64, entry: R) {
         let slots = &self.buckets.of(key).0;
         let same = slots.iter().find(|slot| read(slot, key).is_some());
-        if let Some(slot) = same.or_else(|| slots.iter().min_by_key(|slot| self.worth(slot))) {
-            let bits = entry.pack(self.generation);
+        if let Some(slot) = same.or_else(|| slots.iter().min_by_key(|slot| self.claim(slot))) {
+            let (bits, worth) = entry.pack();
+            let generation = u64::from(self.generation) << GENERATION_SHIFT;
+            let bits = bits | u64::from(worth) << R::BITS | generation;
             slot[0].store(bits, Relaxed);
             slot[1].store(bits ^ key, Relaxed);
         }
     }
 
-    fn worth(&self, slot: &[AtomicU64; 2]) -> i32 {
+    fn claim(&self, slot: &[AtomicU64; 2]) -> i32 {
         let bits = slot[0].load(Relaxed);
-        let age = self.generation.wrapping_sub((bits >> 48) as u8);
-        if bits == 0 { i32::MIN } else { Entry::unpack(bits).depth - AGEING * i32::from(age) }
+        let age = self.generation.wrapping_sub((bits >> GENERATION_SHIFT) as u8);
+        if bits == 0 { i32::MIN } else { i32::from(worth(bits)) - AGEING * i32::from(age) }
     }
+}
+
+fn worth(word: u64) -> u16 {
+    (word >> Entry::BITS) as u16 & MAX_WORTH
 }
 
 fn read(slot: &[AtomicU64; 2], key: u64) -> Option<u64> {
@@ -132,7 +155,7 @@ mod tests {
     #[test]
     fn keeps_the_deepest_entries_until_they_are_old() {
         let mut table = Table::new(0);
-        assert_eq!(table.probe(0), None);
+        assert_eq!(table.probe::<Entry>(0), None);
         for (key, depth) in [(1, 50), (2, 10), (3, 40), (4, 30), (5, 20)] {
             table.store(key, entry(depth));
         }
@@ -155,7 +178,7 @@ mod tests {
         let race = |first: i32| {
             for depth in (first..first + 8).cycle().take(200_000) {
                 let key = (depth as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                assert!(table.probe(key).is_none_or(|found| found == entry(depth)));
+                assert!(table.probe(key).is_none_or(|found: Entry| found == entry(depth)));
                 table.store(key, entry(depth));
             }
         };

@@ -8,10 +8,10 @@ use crate::game::{Board, Point, Threats};
 /// The fours that one search may try in all. Longer wins are left to the main search.
 const MAX_FOURS: u32 = 48;
 
-/// The plies in which the side to move wins by fours, if such a win is found. The position must
-/// be undecided, with no four to block.
+/// The first move and the plies of a win by fours for the side to move, if one is found. The
+/// position must be undecided, with no four to block.
 #[inline]
-pub fn quick_win(board: &mut Board, meter: &mut Meter) -> Option<usize> {
+pub fn quick_win(board: &mut Board, meter: &mut Meter) -> Option<(Point, usize)> {
     let (own, rule) = (board.side(), board.rule());
     // A bare four wins too if its block is a foul.
     let promising = if rule.has_fouls(!own) { Threats::FOUR } else { Threats::FOUR_PLUS };
@@ -30,19 +30,19 @@ struct Fours<'a, 'b> {
 
 impl Fours<'_, '_> {
     /// Tries the attacker's fours, four-threes first.
-    fn choose(&mut self, previous: Option<Point>) -> Option<usize> {
+    fn choose(&mut self, previous: Option<Point>) -> Option<(Point, usize)> {
         let own = self.board.side();
         let mut fours = self.board.points_making(own, self.promising);
         if self.board.can_make(own, Threats::FOUR_THREE) {
             for four in self.board.points_making(own, Threats::FOUR_THREE) {
                 fours.remove(four);
                 if let Some(plies) = self.attack(four) {
-                    return Some(plies);
+                    return Some((four, plies));
                 }
             }
         }
         let follows = |four: &Point| previous.is_none_or(|last| last.is_in_line_with(*four));
-        fours.into_iter().filter(follows).find_map(|four| self.attack(four))
+        fours.into_iter().filter(follows).find_map(|four| Some((four, self.attack(four)?)))
     }
 
     /// Plays `four`, and needs a win against each block.
@@ -71,7 +71,7 @@ impl Fours<'_, '_> {
                 is_four.then(|| self.attack(block)).flatten()
             }),
             _ if wins_in_five(self.board) => Some(5),
-            _ if self.board.can_make(own, self.promising) => self.choose(Some(previous)),
+            _ if self.board.can_make(own, self.promising) => Some(self.choose(Some(previous))?.1),
             _ => None,
         }
     }

@@ -4,8 +4,10 @@
 
 mod defence;
 mod fours;
+mod proof;
 mod situation;
 mod solver;
+mod standing;
 
 #[cfg(test)]
 pub mod referee;
@@ -14,5 +16,6 @@ mod tests;
 
 pub use defence::three_defences;
 pub use fours::quick_win;
+pub use proof::{Proof, prove};
 pub use situation::{Situation, wins_in_five};
-pub use solver::{Attack, Verdict, solve};
+pub use solver::{Attack, Goal, Means, Solver, Verdict, solve};

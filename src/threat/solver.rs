@@ -1,20 +1,19 @@
-//! The threat-space search: wins by continuous fours (VCF), or by threes and fours (VCT).
+//! The threat-space search: wins by continuous fours (VCF), or by any threats (VCT).
 //!
-//! The attacker plays only threats, the defender every real defence and every counter-four. The
-//! search deepens by *reach*, which each of the attacker's freely chosen threats uses up. Threads
-//! share out the first moves, and share their findings through the table.
+//! The attacker plays only threats, the defender every real defence and every counter-four. It is
+//! a depth-first proof-number search: it always works on the line that looks cheapest to settle,
+//! and the network makes the first guess at each. Only the order of work rests on guesses.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-
-use arrayvec::ArrayVec;
 
 use super::defence::three_defences;
-use super::situation::{Situation, winning_move};
+use super::fours::quick_win;
+use super::situation::{Situation, winning_move, wins_in_five};
+use super::standing::{Finding, MOST_WORK, Role, Standing, Work};
 use crate::budget::{Budget, Meter};
-use crate::game::{Board, Point, PointSet, Size, Threats};
-use crate::score::Score;
-use crate::table::{Bound, Entry, Table};
+use crate::eval::{Evaluator, Network, RatedMoves};
+use crate::game::{Board, Point, PointSet, Threats};
+use crate::table::Table;
 use crate::team::Team;
 
 /// The threats that the attacker may use.
@@ -22,6 +21,23 @@ use crate::team::Team;
 pub enum Attack {
     Fours,
     ThreesAndFours,
+    /// Also the quiet moves near the stones that threaten a quick win by fours. Against these
+    /// every move counts as a defence.
+    Quiet,
+}
+
+/// The kind of win that is sought.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub attack: Attack,
+    /// The most plies that it may take.
+    pub within: Option<usize>,
+}
+
+impl From<Attack> for Goal {
+    fn from(attack: Attack) -> Self {
+        Self { attack, within: None }
+    }
 }
 
 /// The answer for the side to move.
@@ -35,193 +51,307 @@ pub enum Verdict {
     Unknown,
 }
 
-/// The reach that a four uses up.
-const FOUR_COST: i32 = 1;
-/// The reach that a three uses up. It allows several answers where a four allows one.
-const THREE_COST: i32 = 2;
-/// The reach stored with a failure that no greater reach can mend.
-const UNLIMITED: i32 = Entry::MAX_DEPTH;
-/// Deeper lines count as unknown. This bounds the stack.
-const MAX_PLY: usize = 160;
-
-/// Searches for a forced win by the side to move. It ends the `budget` when it finds one.
-pub fn solve(
-    board: &Board,
-    attack: Attack,
-    table: &Table,
-    team: &Team,
-    budget: &Budget,
-) -> Verdict {
-    let moves = match Situation::of(board) {
-        Situation::Decided(score) => {
-            let win = score.plies().filter(|_| score.is_win()).zip(winning_move(board));
-            return win.map_or(Verdict::NoWin, |(plies, first)| Verdict::Win { first, plies });
-        }
-        situation => threats(board, situation, attack),
-    };
-    for reach in 1..UNLIMITED {
-        let next = AtomicUsize::new(0);
-        let (win, open, spent) = (OnceLock::new(), AtomicBool::new(false), AtomicBool::new(false));
-        let work = || {
-            let mut solver = Solver::new(board.clone(), attack, table, budget.meter());
-            while let Some(&(first, cost)) = moves.get(next.fetch_add(1, Relaxed)) {
-                match solver.threaten(first, reach - cost, 0) {
-                    Verdict::NoWin => {}
-                    Verdict::Unknown => open.store(true, Relaxed),
-                    found @ Verdict::Win { .. } => {
-                        win.get_or_init(|| found);
-                        return budget.end();
-                    }
-                }
-                if solver.meter.is_spent() {
-                    return spent.store(true, Relaxed);
-                }
-            }
-        };
-        team.run(work, |_| work());
-        match win.into_inner() {
-            Some(win) => return win,
-            None if spent.into_inner() => break,
-            None if !open.into_inner() => return Verdict::NoWin,
-            None => {}
-        }
-    }
-    Verdict::Unknown
+/// What the threads of a search share.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub table: &'a Table,
+    pub network: &'a Network,
+    pub budget: &'a Budget,
 }
 
-/// The attacker's legal moves in an undecided position, strongest first, each with its cost.
-fn threats(
-    board: &Board,
-    situation: Situation,
-    attack: Attack,
-) -> ArrayVec<(Point, i32), { Size::MAX_AREA }> {
-    let own = board.side();
-    let threes = || match attack {
-        Attack::Fours => PointSet::default(),
-        Attack::ThreesAndFours => board.points_making(own, Threats::THREE),
+/// A line is followed until it looks this many times as hard as the next best.
+const PATIENCE: f32 = 1.4;
+
+/// Searches for a forced win by the side to move, and ends the budget once that is settled. The
+/// threads help each other through the table, and differ in how long they stay with a line.
+pub fn solve(board: &Board, goal: Goal, means: Means, team: &Team) -> Verdict {
+    let settled = OnceLock::new();
+    let work = |thread: usize| {
+        let mut solver = Solver::new(board, goal, means);
+        solver.patience *= 1.0 + thread as f32;
+        let verdict = solver.run(u64::MAX);
+        if verdict != Verdict::Unknown {
+            settled.get_or_init(|| verdict);
+            means.budget.end();
+        }
     };
-    let threes = match situation {
-        // A forced block is free, but the defender will check that a threat still stands.
-        Situation::FacingFour(blocks) => return blocks.into_iter().map(|b| (b, 0)).collect(),
-        Situation::FacingThree => threes() & three_defences(board),
-        _ => threes(),
-    };
-    let fours = board.points_making(own, Threats::FOUR).into_iter().map(|four| (four, FOUR_COST));
-    let all = fours.chain(threes.into_iter().map(|three| (three, THREE_COST)));
-    let mut moves: ArrayVec<_, _> = all.filter(|&(point, _)| board.is_legal(point)).collect();
-    moves.sort_unstable_by_key(|&(point, _)| {
-        let promise: i32 = board.shapes(own, point).map(|shape| (shape as i32).pow(2)).iter().sum();
-        (-promise, point)
-    });
-    moves
+    team.run(|| work(0), work);
+    settled.into_inner().unwrap_or(Verdict::Unknown)
 }
 
-struct Solver<'a> {
-    board: Board,
+#[derive(Clone, Copy)]
+struct Branch {
+    point: Point,
+    standing: Standing,
+}
+
+pub struct Solver<'a> {
+    pub(super) board: Board,
     attack: Attack,
+    /// The length of the board's list of moves by which a five must stand.
+    horizon: usize,
     table: &'a Table,
-    meter: Meter<'a>,
-    /// Keeps this search's entries apart from the main search's and the other attack's.
+    /// Keeps this goal's entries apart from the main search's and from other goals'.
     salt: u64,
+    evaluator: Evaluator<'a>,
+    meter: Meter<'a>,
+    /// The meter's reading at which to pause.
+    last_node: u64,
+    /// The branches of every node on the current line.
+    branches: Vec<Branch>,
+    patience: f32,
 }
 
 impl<'a> Solver<'a> {
-    fn new(board: Board, attack: Attack, table: &'a Table, meter: Meter<'a>) -> Self {
-        Self { board, attack, table, meter, salt: 1 + attack as u64 }
+    pub fn new(board: &Board, goal: Goal, means: Means<'a>) -> Self {
+        // Stones are never taken off, so a position's depth is the same by any route.
+        let empty = board.empty_points().len();
+        let left_empty = goal.within.map_or(0, |plies| empty.saturating_sub(plies));
+        let purpose = (left_empty * 2 + board.side() as usize) * 3 + goal.attack as usize;
+        Self {
+            board: board.clone(),
+            attack: goal.attack,
+            horizon: board.moves().len() + empty - left_empty,
+            table: means.table,
+            salt: 1 + purpose as u64,
+            evaluator: Evaluator::new(means.network, board),
+            meter: means.budget.meter(),
+            last_node: 0,
+            branches: Vec::new(),
+            patience: PATIENCE,
+        }
     }
 
-    /// The attacker's turn, in an undecided position.
-    fn attack(&mut self, situation: Situation, reach: i32, ply: usize) -> Verdict {
+    /// Searches the board's position, with the attacker to move, for about `nodes` more.
+    pub fn run(&mut self, nodes: u64) -> Verdict {
+        self.last_node = self.meter.nodes().saturating_add(nodes);
+        match self.search(Role::Attacker, [f32::INFINITY; 2]) {
+            Standing::Won { best, plies } => {
+                let first = best.or_else(|| winning_move(&self.board));
+                first.map_or(Verdict::Unknown, |first| Verdict::Win { first, plies })
+            }
+            Standing::Refuted => Verdict::NoWin,
+            Standing::Open(_) => Verdict::Unknown,
+        }
+    }
+
+    pub fn attack(&self) -> Attack {
+        self.attack
+    }
+
+    /// The nodes searched so far.
+    pub fn nodes(&self) -> u64 {
+        self.meter.nodes()
+    }
+
+    /// Works on the position until it is settled, or until either side's work reaches its limit.
+    fn search(&mut self, role: Role, limits: Work) -> Standing {
+        let situation = Situation::of(&self.board);
+        if let Some(standing) = self.settle(role, &situation) {
+            return standing;
+        }
         let key = self.board.key() ^ self.salt;
-        if let Some(verdict) = self.table.probe(key).and_then(|entry| recall(entry, reach)) {
-            return verdict;
+        let known: Option<Finding> = self.table.probe(key);
+        if let Some(known) = known.filter(|known| !known.standing.is_open()) {
+            return known.standing;
         }
-        let mut verdict = Verdict::NoWin;
-        for (point, cost) in threats(&self.board, situation, self.attack) {
-            match self.threaten(point, reach - cost, ply) {
-                Verdict::NoWin => {}
-                Verdict::Unknown => verdict = Verdict::Unknown,
-                win @ Verdict::Win { .. } => {
-                    verdict = win;
-                    break;
-                }
-            }
-        }
-        if !self.meter.is_spent() {
-            self.table.store(key, record(verdict, reach));
-        }
-        verdict
+        let before = self.meter.nodes();
+        let glimpse = known.is_none().then(|| self.glimpse(role, &situation)).flatten();
+        let standing = glimpse.unwrap_or_else(|| self.explore(role, situation, limits));
+        self.remember(key, standing, self.meter.nodes() - before);
+        standing
     }
 
-    /// Plays the attacker's `first`, and needs a win against every answer.
-    fn threaten(&mut self, first: Point, reach: i32, ply: usize) -> Verdict {
-        if reach < 0 || ply >= MAX_PLY || self.meter.is_spent() {
-            return Verdict::Unknown;
-        }
-        self.meter.tick();
-        self.board.play(first);
-        let result = self.defend(reach, ply + 1);
-        self.board.undo();
-        result.map_or_else(|failure| failure, |plies| Verdict::Win { first, plies: plies + 1 })
-    }
-
-    /// The defender's turn: the plies that the best defence lasts, or why the attack fails.
-    fn defend(&mut self, reach: i32, ply: usize) -> Result<usize, Verdict> {
-        let own = self.board.side();
-        let (defences, counters, mut longest) = match Situation::of(&self.board) {
-            Situation::Decided(score) if score.is_loss() => return Ok(2),
-            Situation::FacingFour(blocks) => (blocks.into_iter().collect(), PointSet::default(), 2),
-            Situation::FacingThree if self.attack == Attack::ThreesAndFours => {
-                (three_defences(&self.board), self.board.points_making(own, Threats::FOUR), 4)
+    /// What the threats on the board, or the plies that are left, already decide.
+    fn settle(&self, role: Role, situation: &Situation) -> Option<Standing> {
+        let quickest = match (role, situation) {
+            (_, Situation::Decided(score)) => {
+                let is_won = if role == Role::Attacker { score.is_win() } else { score.is_loss() };
+                let plies = score.plies().filter(|&plies| is_won && plies <= self.plies_left());
+                let won = |plies| Standing::Won { best: None, plies };
+                return Some(plies.map_or(Standing::Refuted, won));
             }
-            _ => return Err(Verdict::NoWin),
+            (Role::Attacker, _) => 3,
+            (Role::Defender, Situation::FacingFour(_)) => 4,
+            (Role::Defender, Situation::FacingThree) if self.attack != Attack::Fours => 4,
+            (Role::Defender, _) if self.attack == Attack::Quiet => 4,
+            (Role::Defender, _) => return Some(Standing::Refuted),
         };
-        for point in defences.into_iter().chain(counters - defences) {
-            if self.board.is_legal(point) {
-                longest = longest.max(1 + self.answer(point, reach, ply)?);
-            }
-        }
-        Ok(longest)
+        (quickest > self.plies_left()).then_some(Standing::Refuted)
     }
 
-    /// Plays the defender's `point`: the plies in which the attacker then wins, or why not.
-    fn answer(&mut self, point: Point, reach: i32, ply: usize) -> Result<usize, Verdict> {
+    fn plies_left(&self) -> usize {
+        self.horizon.saturating_sub(self.board.moves().len())
+    }
+
+    /// On the first visit, a quick win by fours for the side to move settles the position.
+    fn glimpse(&mut self, role: Role, situation: &Situation) -> Option<Standing> {
+        // The quick search may end in a double three.
+        if self.attack == Attack::Fours || matches!(situation, Situation::FacingFour(_)) {
+            return None;
+        }
+        if role == Role::Defender && *situation == Situation::Free && !self.is_threatened() {
+            return Some(Standing::Refuted);
+        }
+        let (first, plies) = quick_win(&mut self.board, &mut self.meter)?;
+        match role {
+            Role::Attacker => {
+                (plies <= self.plies_left()).then_some(Standing::Won { best: Some(first), plies })
+            }
+            Role::Defender => Some(Standing::Refuted),
+        }
+    }
+
+    /// Whether a pass would lose quickly.
+    fn is_threatened(&mut self) -> bool {
+        self.board.pass();
+        let loses =
+            wins_in_five(&self.board) || quick_win(&mut self.board, &mut self.meter).is_some();
+        self.board.pass();
+        loses
+    }
+
+    fn explore(&mut self, role: Role, situation: Situation, limits: Work) -> Standing {
+        let moves = candidates(&self.board, role, situation, self.attack);
+        if let (1, Some(only)) = (moves.len(), moves.into_iter().next()) {
+            return self.descend(only, role, limits).before(only);
+        }
+        let start = self.branches.len();
+        self.add_branches(role, moves);
+        let (own, other) = (role as usize, role.other() as usize);
+        let standing = loop {
+            let branches = &self.branches[start..];
+            let (standing, best, second) = survey(branches, role);
+            let Standing::Open(work) = standing else { break standing };
+            let must_pause = self.meter.is_spent() || self.meter.nodes() >= self.last_node;
+            if work[0] >= limits[0] || work[1] >= limits[1] || must_pause {
+                break standing;
+            }
+            let Branch { point, standing } = branches[best];
+            let mut inner = limits;
+            inner[own] = limits[own].min(second * self.patience);
+            // The factor keeps rounding from ever leaving the branch no room to grow.
+            inner[other] = standing.work(role.other()) * 1.01 + (limits[other] - work[other]);
+            self.branches[start + best].standing = self.descend(point, role, inner);
+        };
+        self.branches.truncate(start);
+        standing
+    }
+
+    fn descend(&mut self, point: Point, role: Role, limits: Work) -> Standing {
         self.table.prefetch(self.board.key_after(point) ^ self.salt);
         self.meter.tick();
         self.board.play(point);
-        let result = match Situation::of(&self.board) {
-            Situation::Decided(score) => {
-                score.plies().filter(|_| score.is_win()).ok_or(Verdict::NoWin)
-            }
-            situation => match self.attack(situation, reach, ply + 1) {
-                Verdict::Win { plies, .. } => Ok(plies),
-                failure => Err(failure),
-            },
-        };
+        let standing = self.search(role.other(), limits);
         self.board.undo();
-        result
+        standing
+    }
+
+    /// Lists `moves`, each with its standing from the table, or else with the network's guess.
+    #[inline(never)]
+    fn add_branches(&mut self, role: Role, moves: PointSet) {
+        if moves.is_empty() {
+            return;
+        }
+        let key = |point| self.board.key_after(point) ^ self.salt;
+        moves.into_iter().for_each(|point| self.table.prefetch(key(point)));
+        let mut rated = RatedMoves::new();
+        self.evaluator.rate(&self.board, moves, &mut rated);
+        let value = self.evaluator.evaluate(&self.board).value();
+        for rated in rated {
+            let point = rated.point();
+            let makes = self.board.threats(self.board.side(), point);
+            let known = self.table.probe(key(point)).map(|known: Finding| known.standing);
+            let standing = known.unwrap_or_else(|| guess(role, value, rated.appeal(), makes));
+            self.branches.push(Branch { point, standing });
+        }
+    }
+
+    fn remember(&self, key: u64, standing: Standing, nodes: u64) {
+        // Another thread may have settled the position meanwhile.
+        let is_settled = |known: Finding| !known.standing.is_open();
+        if standing.is_open() && self.table.probe(key).is_some_and(is_settled) {
+            return;
+        }
+        // Wins are kept longest, since a proof is read back from them.
+        let bonus = if matches!(standing, Standing::Won { .. }) { 128 } else { 1 };
+        let worth = bonus + 16 * (nodes + 1).ilog2() as u16;
+        self.table.store(key, Finding { standing, worth });
     }
 }
 
-fn record(verdict: Verdict, reach: i32) -> Entry {
-    let failure = |depth| Entry { best: None, score: Score::DRAW, bound: Bound::Upper, depth };
-    match verdict {
-        Verdict::Win { first, plies } => Entry {
-            best: Some(first),
-            score: Score::win_in(plies),
-            bound: Bound::Lower,
-            depth: reach,
-        },
-        Verdict::NoWin => failure(UNLIMITED),
-        Verdict::Unknown => failure(reach),
-    }
+/// The legal moves that `role` must consider in an undecided position.
+pub(super) fn candidates(
+    board: &Board,
+    role: Role,
+    situation: Situation,
+    attack: Attack,
+) -> PointSet {
+    let making = |threats| board.points_making(board.side(), threats);
+    let moves = match (situation, role, attack) {
+        // The attacker's block need not threaten, but then an earlier threat must still stand.
+        (Situation::FacingFour(blocks), ..) => return blocks.into_iter().collect(),
+        (Situation::Free, Role::Defender, _) => board.empty_points(),
+        (_, Role::Defender, _) => three_defences(board) | making(Threats::FOUR),
+        (_, Role::Attacker, Attack::Fours) => making(Threats::FOUR),
+        (Situation::FacingThree, _, Attack::Quiet) => three_defences(board) | making(Threats::FOUR),
+        (_, _, Attack::Quiet) => {
+            board.points_near_stones() | making(Threats::THREE | Threats::FOUR)
+        }
+        (Situation::FacingThree, ..) => {
+            making(Threats::THREE) & three_defences(board) | making(Threats::FOUR)
+        }
+        _ => making(Threats::THREE | Threats::FOUR),
+    };
+    board.legal(moves)
 }
 
-/// The verdict of a stored search, if it is as good as a new one with `reach`.
-fn recall(entry: Entry, reach: i32) -> Option<Verdict> {
-    match entry.best.zip(entry.score.plies()) {
-        Some((first, plies)) => Some(Verdict::Win { first, plies }),
-        None if entry.depth == UNLIMITED => Some(Verdict::NoWin),
-        None => (entry.depth >= reach).then_some(Verdict::Unknown),
+/// A node's standing from those of its branches, the branch that is easiest for `role`, and the
+/// work in the next easiest. The mover needs one branch, and the other side needs them all.
+fn survey(branches: &[Branch], role: Role) -> (Standing, usize, f32) {
+    let (mut best, mut least, mut second, mut total) = (0, f32::INFINITY, f32::INFINITY, 0.0);
+    for (place, branch) in branches.iter().enumerate() {
+        let work = branch.standing.work(role);
+        second = second.min(work.max(least));
+        if work < least {
+            (best, least) = (place, work);
+        }
+        total += branch.standing.work(role.other());
     }
+    let wins = || {
+        branches.iter().filter_map(|branch| match branch.standing {
+            Standing::Won { plies, .. } => Some((plies + 1, Some(branch.point))),
+            _ => None,
+        })
+    };
+    let won = |(plies, best)| Standing::Won { best, plies };
+    let standing = match (role, least == 0.0, total == 0.0) {
+        (Role::Attacker, true, _) => wins().min().map_or(Standing::Refuted, won),
+        // Every move that is not a branch loses to a four that cannot be stopped.
+        (Role::Defender, _, true) => won(wins().max().map_or((4, None), |(n, p)| (n.max(4), p))),
+        (_, true, _) | (_, _, true) => Standing::Refuted,
+        (Role::Attacker, ..) => Standing::Open([least, total.min(MOST_WORK)]),
+        (Role::Defender, ..) => Standing::Open([total.min(MOST_WORK), least]),
+    };
+    (standing, best, second)
+}
+
+/// The standing after a move of this `appeal` that `makes` these threats, from a position of this
+/// `value` to the mover. Work is guessed in doublings.
+fn guess(role: Role, value: i32, appeal: i32, makes: Threats) -> Standing {
+    /// The points of value, and the appeal, that halve the mover's work.
+    const VALUE: f32 = 400.0;
+    const APPEAL: f32 = 24.0;
+    /// The appeal that doubles the other side's work against an attack, and against a defence.
+    const RESISTANCE: [f32; 2] = [96.0, 20.0];
+    let (value, appeal) = (value.clamp(-1500, 1500) as f32 / VALUE, appeal.max(-256) as f32);
+    let is_slow = role == Role::Attacker && !makes.has(Threats::FOUR | Threats::THREE);
+    let own = exp2(f32::from(u8::from(is_slow)) - value - appeal / APPEAL);
+    let other = exp2(value + appeal / RESISTANCE[role as usize]);
+    Standing::Open(if role == Role::Attacker { [own, other] } else { [other, own] })
+}
+
+/// Nearly 2 to the `power`, and exactly the same on every CPU.
+fn exp2(power: f32) -> f32 {
+    f32::from_bits(((power + 127.0) * (1 << 23) as f32) as u32)
 }

@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 use super::referee::{loses_within, replay, wins_within};
 use super::*;
 use crate::budget::{Budget, Interrupt};
+use crate::eval::Network;
 use crate::game::testing::*;
 use crate::game::{Board, Cell, Color, Point, Rule, Size, Threats};
 use crate::score::Score;
@@ -13,8 +14,12 @@ fn nodes(count: u64) -> Budget {
     Budget::new(Instant::now(), Duration::MAX, count, Interrupt::default())
 }
 
+fn solve_with(board: &Board, goal: Goal, table: &Table, team: &Team, budget: u64) -> Verdict {
+    solve(board, goal, Means { table, network: &Network::built_in(), budget: &nodes(budget) }, team)
+}
+
 fn verdict(board: &Board, attack: Attack, budget: u64) -> Verdict {
-    solve(board, attack, &Table::new(1 << 20), &Team::default(), &nodes(budget))
+    solve_with(board, attack.into(), &Table::new(1 << 20), &Team::default(), budget)
 }
 
 fn first_move(verdict: Verdict) -> Option<Point> {
@@ -99,7 +104,7 @@ fn claimed_distances_hold_against_exhaustive_play() {
         if let Verdict::Win { plies, .. } = verdict(&board, Attack::ThreesAndFours, 300) {
             check(2, plies);
         }
-        if let Some(plies) = quick_win(&mut board.clone(), &mut nodes(u64::MAX).meter()) {
+        if let Some((_, plies)) = quick_win(&mut board.clone(), &mut nodes(u64::MAX).meter()) {
             check(3, plies);
         }
     }
@@ -109,12 +114,14 @@ fn claimed_distances_hold_against_exhaustive_play() {
 #[test]
 fn solved_wins_survive_every_defence() {
     let teams = [Team::new(1), Team::new(3)];
-    for (attack, count) in [(Attack::Fours, 1500), (Attack::ThreesAndFours, 400)] {
+    for (attack, count) in
+        [(Attack::Fours, 1500), (Attack::ThreesAndFours, 400), (Attack::Quiet, 200)]
+    {
         let mut wins = 0;
         for (n, mut board) in positions(count, 8, 22, Threats::FOUR | Threats::FIVE).enumerate() {
             let table = Table::new(1 << 20);
             let solve = |board: &Board, limit| {
-                solve(board, attack, &table, &teams[n / 2 % 2], &nodes(limit))
+                solve_with(board, attack.into(), &table, &teams[n / 2 % 2], limit)
             };
             if matches!(solve(&board, 2000), Verdict::Win { plies: 5..=11, .. }) {
                 wins += 1;
@@ -123,6 +130,21 @@ fn solved_wins_survive_every_defence() {
         }
         assert!(wins > 30, "only {wins} wins by {attack:?}");
     }
+}
+
+#[test]
+fn a_limit_on_plies_keeps_exactly_the_short_wins() {
+    let (table, team, mut verdicts) = (Table::new(1 << 20), Team::default(), [0; 2]);
+    for board in positions(1500, 7, 30, Threats::FOUR | Threats::FIVE) {
+        if first_move(verdict(&board, Attack::ThreesAndFours, 3000)).is_some() {
+            let goal = Goal { attack: Attack::Quiet, within: Some(5) };
+            let is_found = first_move(solve_with(&board, goal, &table, &team, u64::MAX)).is_some();
+            let exists = wins_within(&SlowBoard::of(&board), board.side(), 5);
+            assert_eq!(is_found, exists, "{}", SlowBoard::of(&board));
+            verdicts[usize::from(is_found)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 10), "{verdicts:?}");
 }
 
 #[test]
@@ -165,7 +187,7 @@ fn white_wins_by_a_four_whose_block_is_a_foul() {
     assert_eq!(Situation::of(&board), Situation::Decided(Score::loss_in(2)));
     assert!(loses_within(&SlowBoard::of(&board), Color::Black, 2));
     let mut earlier = position(Rule::Renju, "h8g6f6g5f7g4h7a1g2o15g8");
-    assert_eq!(quick_win(&mut earlier, &mut nodes(u64::MAX).meter()), Some(3));
+    assert_eq!(quick_win(&mut earlier, &mut nodes(u64::MAX).meter()), Some((point("g3"), 3)));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod formats;
 mod mock;
 mod resuming;
 mod stage;
+mod swap2;
 
 use libtest_mimic::{Arguments, Trial};
 use stage::Stage;
@@ -27,6 +28,6 @@ fn main() {
             Ok(())
         })
     };
-    let tests = [faults::TESTS, formats::TESTS, resuming::TESTS].concat();
+    let tests = [faults::TESTS, formats::TESTS, resuming::TESTS, swap2::TESTS].concat();
     libtest_mimic::run(&Arguments::from_args(), tests.iter().map(trial).collect()).exit();
 }

@@ -37,6 +37,7 @@ impl Mock {
             "noisy" => self.say("Mock 1,0 (c) nobody")?,
             _ => {}
         }
+        let mut is_opening = false;
         for line in io::stdin().lock().lines() {
             let line = line?;
             note(&format!("heard-{}", self.habit), &line);
@@ -44,6 +45,8 @@ impl Mock {
             match (line.split(' ').next().unwrap_or_default(), &numbers[..]) {
                 ("START", &[side]) => self.start([side, side])?,
                 ("RECTSTART", &[width, height]) => self.start([width, height])?,
+                ("SWAP2BOARD", _) => (self.stones, is_opening) = (HashSet::new(), true),
+                ("DONE", _) if std::mem::take(&mut is_opening) => self.negotiate()?,
                 ("BEGIN" | "DONE", _) => self.play()?,
                 ("TURN", &[x, y]) => {
                     self.stones.insert([x, y]);
@@ -51,7 +54,7 @@ impl Mock {
                 }
                 ("END", _) if self.habit == "noisy" => hang(),
                 ("END", _) => break,
-                (_, &[x, y, _]) => _ = self.stones.insert([x, y]),
+                (_, &[x, y] | &[x, y, _]) => _ = self.stones.insert([x, y]),
                 _ => {}
             }
         }
@@ -65,6 +68,16 @@ impl Mock {
             "refuse" => self.say("ERROR unsupported size"),
             "one-game" if !is_first => process::exit(0),
             _ => self.say("OK"),
+        }
+    }
+
+    fn negotiate(&mut self) -> io::Result<()> {
+        match (self.habit.as_str(), self.stones.len()) {
+            ("clumsy", _) => self.say("7,7 7,7 8,8"),
+            (_, 0) => self.say("7,7 8,7 7,8"),
+            ("adder", 3) => self.say("5,5 9,9"),
+            ("rows", _) => self.say("SWAP"),
+            _ => self.play(),
         }
     }
 

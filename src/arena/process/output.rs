@@ -15,6 +15,9 @@ pub enum Reply {
         y: i64,
         score: Option<Opinion>,
     },
+    /// In swap2: the choice of Black, and several stones at once.
+    Swap,
+    Stones(Vec<(i64, i64)>),
     /// The start of an `ERROR` or `UNKNOWN` line.
     Error(String),
 }
@@ -41,17 +44,18 @@ pub fn replies(output: impl Read, stray: LastLine) -> impl Iterator<Item = Reply
         match word.to_ascii_uppercase().as_str() {
             "OK" => Some(Reply::Ok),
             "ERROR" | "UNKNOWN" => Some(Reply::Error(excerpt(&line.text))),
+            "SWAP" => Some(Reply::Swap),
             "DEBUG" => None,
             "MESSAGE" => {
                 score = opinion(&line.text).or(score.take());
                 None
             }
             _ => {
-                let Some((x, y)) = point(&line.text) else {
-                    stray.set(&line.text);
-                    return None;
-                };
-                Some(Reply::Move { x, y, score: score.take() })
+                if let Some((x, y)) = point(&line.text) {
+                    return Some(Reply::Move { x, y, score: score.take() });
+                }
+                stray.set(&line.text);
+                line.text.split_whitespace().map(point).collect::<Option<_>>().map(Reply::Stones)
             }
         }
     })

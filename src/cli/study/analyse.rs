@@ -1,0 +1,95 @@
+//! `kaya analyse`.
+
+use std::num::NonZero;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::options::{Source, Work, heading, open_position};
+use super::{print, print_json, spaced};
+use crate::cli::interrupt;
+use crate::game::{Board, Color, Point};
+use crate::score::Score;
+use crate::search::{Limits, Report};
+use crate::study::{diagram, percent, shapes};
+
+/// Shows a position's best moves, its threats by name, and its forbidden points
+#[derive(clap::Args)]
+pub struct Analyse {
+    #[command(flatten)]
+    source: Source,
+    /// How many moves to show
+    #[arg(long, value_name = "N", default_value = "3")]
+    lines: NonZero<usize>,
+    #[command(flatten)]
+    work: Work,
+}
+
+impl Analyse {
+    pub fn run(&self) -> Result<ExitCode> {
+        let board = open_position(&self.source.one()?.game)?;
+        let effort = self.work.effort()?;
+        let limits = Limits { lines: self.lines.get(), ..effort.limits(Instant::now(), 1) };
+        let report = self.work.timed(|| self.work.engine().search(&board, &limits, |_| {}));
+        let report = report.context("the board is full")?;
+        match self.work.json {
+            true => print_json(&as_json(&board, &report))?,
+            false => print(&as_text(&board, &report))?,
+        }
+        Ok(interrupt::exit_code(&effort.interrupt))
+    }
+}
+
+/// Black's, whoever is to move: White can aim at them.
+fn fouls(board: &Board) -> impl Iterator<Item = (Point, &'static str)> {
+    let foul = |point| Some((point, board.foul(Color::Black, point)?.name()));
+    board.empty_points().into_iter().filter_map(foul)
+}
+
+fn as_text(board: &Board, report: &Report) -> String {
+    let line = |(score, line): (Score, &[Point])| {
+        let proven = score.plies().map(|plies| match score.is_win() {
+            true => format!(" (wins in {})", plies.div_ceil(2)),
+            false => format!(" (loses in {})", plies.div_ceil(2)),
+        });
+        format!("{:3}%  {}{}", percent(score), spaced(line), proven.unwrap_or_default())
+    };
+    let figure = |figure: shapes::Figure| {
+        format!("{}: {} {}", figure.color, figure.name, spaced(&figure.stones))
+    };
+    let chance = |(color, point, name)| format!("{color}: {name} at {point}");
+    let best = format!("Best moves, with {}'s win chance (depth {})", board.side(), report.depth);
+    let sections: [(&str, Vec<String>); 4] = [
+        (&best, report.lines().map(line).collect()),
+        ("On the board", shapes::figures(board).into_iter().map(figure).collect()),
+        ("One move away", shapes::chances(board).into_iter().map(chance).collect()),
+        ("Forbidden for Black", fouls(board).map(|(at, foul)| format!("{at}: {foul}")).collect()),
+    ];
+    let mut text = format!("{}\n\n{}", heading(board), diagram::draw(board));
+    for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        text += &format!("\n{title}\n  {}\n", rows.join("\n  "));
+    }
+    text
+}
+
+fn as_json(board: &Board, report: &Report) -> Value {
+    let line = |(score, line): (Score, &[Point])| {
+        let chance = (score.win_chance() * 1e4).round() / 1e4;
+        json!({ "move": line[0], "win_chance": chance, "ev": score.to_string(), "line": line })
+    };
+    let chance = |(color, point, name)| json!({ "color": color, "point": point, "name": name });
+    let foul = |(point, name)| json!({ "point": point, "name": name });
+    json!({
+        "rule": board.rule().name(),
+        "size": board.size().to_string(),
+        "side": board.side(),
+        "depth": report.depth,
+        "nodes": report.nodes,
+        "lines": report.lines().map(line).collect::<Vec<_>>(),
+        "shapes": shapes::figures(board),
+        "chances": shapes::chances(board).into_iter().map(chance).collect::<Vec<_>>(),
+        "forbidden": fouls(board).map(foul).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,78 @@
+//! `kaya review`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::options::{Source, Work};
+use super::solve::check_folder;
+use super::{counted, print, print_json, save};
+use crate::cli::{interrupt, tools::note};
+use crate::game::Color;
+use crate::progress::Progress;
+use crate::record::Game;
+use crate::study::{page, review};
+
+/// Judges each move of a game: win chances, better moves, missed wins and the losing move
+#[derive(clap::Args)]
+pub struct Review {
+    #[command(flatten)]
+    source: Source,
+    /// Also writes a web page, with a board to step through and a chart
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    work: Work,
+}
+
+impl Review {
+    pub fn run(&self) -> Result<ExitCode> {
+        let game = self.source.one()?.game;
+        ensure!(!game.moves.is_empty(), "there are no moves to review");
+        if let Some(path) = &self.html {
+            self.source.protect_from(path)?;
+            check_folder(path)?;
+        }
+        let effort = self.work.effort()?;
+        let progress = Progress::new("moves", 0, game.moves.len() as u64);
+        let advance = || progress.advance(String::new);
+        let review = review::review(&mut self.work.engine(), &game, &effort, advance);
+        drop(progress);
+        if review.moves.len() < game.moves.len() {
+            let (rule, last) = (game.rule.unwrap_or_default(), review.moves.len());
+            note(format_args!(
+                "warning: under the {rule} rule the game ends on move {last}; see --rule"
+            ));
+        }
+        if let Some(path) = &self.html {
+            save(path, &page::html(&game, &review))?;
+        }
+        match self.work.json {
+            true => print_json(&page::json(&game, &review))?,
+            false => print(&as_text(&game, &review))?,
+        }
+        Ok(interrupt::exit_code(&effort.interrupt))
+    }
+}
+
+fn as_text(game: &Game, review: &review::Review) -> String {
+    let player = |color: Color| match game.names[color as usize].replace('\n', " ") {
+        name if name.is_empty() => color.to_string(),
+        name => format!("{name} ({color})"),
+    };
+    let ([black, white], rule) = (Color::BOTH.map(player), game.rule.unwrap_or_default());
+    let length = counted(review.moves.len(), "move");
+    let mut text = format!("{black} against {white}: {rule} {}, {length}\n\n", game.size);
+    text += "Move             Black's chance\n";
+    for (number, step) in (1..).zip(&review.moves) {
+        let (color, point, chance) = (step.color, step.point.to_string(), step.black_percent());
+        text +=
+            format!("{number:3}. {color} {point:4} {chance:4}%  {}", step.in_words()).trim_end();
+        text.push('\n');
+    }
+    text.extend(review.winner.map(|winner| format!("\n{} wins.", player(winner))));
+    let losing = (1..).zip(&review.moves).find(|(_, step)| step.lost_the_game);
+    text.extend(losing.map(|(n, step)| format!(" The game was lost on move {n}, {}.", step.point)));
+    text
+}

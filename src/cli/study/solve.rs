@@ -1,0 +1,209 @@
+//! `kaya solve`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::options::{Source, Work, heading, open_position};
+use super::{counted, print, print_json, save, spaced};
+use crate::cli::interrupt;
+use crate::eval::Network;
+use crate::game::Board;
+use crate::progress::Progress;
+use crate::record::{Game, Move, sgf};
+use crate::search::{Engine, Resources};
+use crate::study::solution::{Quest, Solution, attack_of, solve};
+use crate::study::{Effort, diagram, explain};
+use crate::team::Team;
+use crate::threat::{Attack, Proof};
+
+/// Looks for a forced win by fours, or by threes and other threats, and explains it
+#[derive(clap::Args)]
+pub struct Solve {
+    #[command(flatten)]
+    source: Source,
+    /// Allows only fours (VCF)
+    #[arg(long)]
+    fours: bool,
+    /// Writes a win's whole tree as SGF, for kaya verify; a collection for several positions
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Seeks the shortest win for each of several positions too, which often takes all the time
+    #[arg(long)]
+    shortest: bool,
+    #[command(flatten)]
+    work: Work,
+}
+
+/// A position, and what came of it.
+struct Case {
+    id: String,
+    result: &'static str,
+    json: Value,
+    text: String,
+    sgf: String,
+}
+
+impl Solve {
+    pub fn run(&self) -> Result<ExitCode> {
+        let games: Vec<_> = self.source.all()?.into_iter().map(|reading| reading.game).collect();
+        if let Some(path) = &self.proof {
+            self.source.protect_from(path)?;
+            check_folder(path)?;
+        }
+        let effort = self.work.effort()?;
+        let cases = match &games[..] {
+            [game] => self.solve_one(game, &effort)?,
+            _ => self.solve_many(&games, &effort)?,
+        };
+        let proofs: String = cases.iter().map(|case| case.sgf.as_str()).collect();
+        match &self.proof {
+            Some(_) if proofs.is_empty() => crate::cli::tools::note("There is no proof to write"),
+            Some(path) => save(path, &proofs)?,
+            None => {}
+        }
+        Ok(interrupt::exit_code(&effort.interrupt))
+    }
+
+    fn quest(&self, shortest: bool) -> Quest {
+        Quest { only_fours: self.fours, shortest }
+    }
+
+    fn solve_one(&self, game: &Game, effort: &Effort) -> Result<Vec<Case>> {
+        let (board, quest) = (open_position(game)?, self.quest(true));
+        let solution = self.work.timed(|| solve(&mut self.work.engine(), &board, quest, effort));
+        let case = self.describe(game.title.clone(), &board, &solution);
+        if self.work.json {
+            print_json(&case.json)?;
+        } else {
+            let mut text =
+                format!("{}\n\n{}\n{}\n", heading(&board), diagram::draw(&board), case.text);
+            if let Solution::Win { proof, .. } = &solution {
+                for (number, step) in (1..).zip(explain::line(&board, &proof.tree.main_line())) {
+                    text += &format!("{number:3}. {} {} {}\n", step.color, step.point, step.text);
+                }
+            }
+            print(&text)?;
+        }
+        Ok(vec![case])
+    }
+
+    /// Gives each position one thread, and the whole time.
+    fn solve_many(&self, games: &[Game], effort: &Effort) -> Result<Vec<Case>> {
+        let (threads, next, done) =
+            (self.work.threads(), AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let progress = Progress::new("positions", 0, games.len() as u64);
+        let work = || {
+            let resources = Resources { table_bytes: Work::MEMORY / threads, threads: 1 };
+            let mut engine = Engine::new(Network::built_in(), resources);
+            let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for (place, game) in places.map_while(|place| Some((place, games.get(place)?))) {
+                let id = Some(game.title.clone()).filter(|title| !title.is_empty());
+                let id = id.unwrap_or_else(|| (place + 1).to_string());
+                let case = match open_position(game) {
+                    Ok(board) if effort.interrupt.is_set_off() => {
+                        self.describe(id, &board, &Solution::Unknown)
+                    }
+                    Ok(board) => {
+                        let solution =
+                            solve(&mut engine, &board, self.quest(self.shortest), effort);
+                        self.describe(id, &board, &solution)
+                    }
+                    Err(cause) => finished(id, &cause.to_string()),
+                };
+                done.lock().unwrap_or_else(PoisonError::into_inner).push((place, case));
+                progress.advance(String::new);
+            }
+        };
+        Team::new(threads).run(work, |_| work());
+        drop(progress);
+        let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        done.sort_by_key(|&(place, _)| place);
+        let cases: Vec<_> = done.into_iter().map(|(_, case)| case).collect();
+        self.summarise(&cases)?;
+        Ok(cases)
+    }
+
+    fn summarise(&self, cases: &[Case]) -> Result<()> {
+        let count = |result| cases.iter().filter(|case| case.result == result).count();
+        let (total, [win, none, unknown]) = (cases.len(), ["win", "none", "unknown"].map(count));
+        if self.work.json {
+            let positions: Vec<_> = cases.iter().map(|case| &case.json).collect();
+            let summary =
+                json!({ "positions": total, "win": win, "none": none, "unknown": unknown });
+            return Ok(print_json(&json!({ "positions": positions, "summary": summary }))?);
+        }
+        let rows: String =
+            cases.iter().map(|case| format!("{}: {}\n", case.id, case.text)).collect();
+        let share = 100.0 * win as f64 / total as f64;
+        let summary =
+            format!("{win} won ({share:.1}%), {none} with no such win, {unknown} unknown");
+        Ok(print(&format!("{rows}\n{total} positions: {summary}"))?)
+    }
+
+    fn describe(&self, id: String, board: &Board, solution: &Solution) -> Case {
+        let (side, sought) =
+            (board.side(), words(if self.fours { Attack::Fours } else { Attack::ThreesAndFours }));
+        let (result, text) = match solution {
+            Solution::None => ("none", format!("{side} has no forced win by {sought}.")),
+            Solution::Unknown => ("unknown", "Unknown: the search ended too soon to tell.".into()),
+            Solution::Win { proof, is_shortest } => {
+                let (line, kind) = (proof.tree.main_line(), words(attack_of(board, proof)));
+                let moves = counted(proof.plies.div_ceil(2), "move");
+                let shortest = if *is_shortest { " (the shortest)" } else { "" };
+                ("win", format!("{side} wins by {kind} in {moves}{shortest}: {}", spaced(&line)))
+            }
+        };
+        let mut json = json!({ "id": id, "side": side, "result": result, "line": [] });
+        let mut sgf = String::new();
+        if let Solution::Win { proof, is_shortest } = solution {
+            json["line"] = json!(proof.tree.main_line());
+            json["kind"] = json!(words(attack_of(board, proof)));
+            json["shortest"] = json!(is_shortest);
+            json["moves"] = json!(explain::line(board, &proof.tree.main_line()));
+            sgf.extend(self.proof.as_ref().map(|_| as_sgf(&id, board, proof, &text)));
+        }
+        Case { id, result, json, text, sgf }
+    }
+}
+
+/// The case of a game that is over.
+fn finished(id: String, cause: &str) -> Case {
+    let json = json!({ "id": id, "result": "none", "line": [], "note": cause });
+    Case { id, result: "none", json, text: cause.into(), sgf: String::new() }
+}
+
+fn words(attack: Attack) -> &'static str {
+    match attack {
+        Attack::Fours => "fours",
+        Attack::ThreesAndFours => "threes and fours",
+        Attack::Quiet => "threes, fours and quiet threats",
+    }
+}
+
+fn as_sgf(id: &str, board: &Board, proof: &Proof, claim: &str) -> String {
+    let remarks = explain::line(board, &proof.tree.main_line()).into_iter();
+    let moves =
+        remarks.map(|remark| Move { comment: remark.text, ..remark.point.into() }).collect();
+    let comment = format!(
+        "{claim}\nA defence that is not listed loses to a five, to a four that cannot be stopped, \
+         or to the moves after a pass. A line that ends on a defence goes on where the same \
+         position first arose."
+    );
+    sgf::write_tree(
+        &Game { title: id.into(), comment, moves, ..Game::starting_at(board) },
+        &proof.tree,
+    )
+}
+
+/// A mistyped folder should show before the work, not after it.
+pub(super) fn check_folder(file: &Path) -> Result<()> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let found = folder.map_or(Ok(()), |folder| fs::metadata(folder).map(drop));
+    found.with_context(|| format!("cannot write {}", file.display()))
+}

@@ -1,0 +1,250 @@
+//! From lines to commands.
+
+use std::num::IntErrorKind;
+
+use super::command::{Command, Coordinates, Owner};
+use super::fault::{Fault, quote};
+use crate::game::Size;
+use crate::line_reader::Line;
+
+/// Room for every point of the largest board, and a pass after each.
+const MAX_BLOCK_LINES: usize = 2 * Size::MAX_AREA;
+
+/// How the names begin of Yixin's commands that Kaya lacks, and whose lines run to a `DONE`.
+const FOREIGN_BLOCKS: [&str; 10] = [
+    "YXBLOCKPATH",
+    "YXEDIT",
+    "YXDELETEDATABASE",
+    "YXSETBESTMOVEDATABASE",
+    "YXCLEARBESTMOVEDATABASE",
+    "YXSOOSORVSTEP2",
+    "YXSOOSORVSTEP3",
+    "YXSOOSORVSTEP4",
+    "YXSOOSORVSTEP5",
+    "YXSOOSORVSTEP6",
+];
+/// The same for those that are followed by one line with a path.
+const FOREIGN_PATHS: [&str; 8] = [
+    "YXHASHDUMP",
+    "YXHASHLOAD",
+    "YXSETDATABASE",
+    "YXDBTO",
+    "YXTXTTODB",
+    "YXLIBTODB",
+    "YXDBMERGE",
+    "YXDBSPLIT",
+];
+
+/// A command whose `DONE` has not come yet.
+struct Block {
+    /// The command, still without its points.
+    command: Command,
+    /// The points so far, or the first fault. Only those of a position have an owner.
+    items: Result<Vec<(Coordinates, Owner)>, Fault>,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Ready,
+    InBlock(Block),
+    /// The next line is a path, and then comes this command.
+    BeforePath(Command),
+    /// Inside a database's comment, which may have any lines, and then in this block.
+    InComment(Block),
+}
+
+#[derive(Default)]
+pub struct Parser {
+    state: State,
+}
+
+impl Parser {
+    /// The command that `line` completes, if any.
+    pub fn feed(&mut self, line: &Line) -> Option<Command> {
+        let (word, rest) = first_word(&line.text);
+        let name = word.to_ascii_uppercase();
+        let damage = match line {
+            Line { too_long: true, .. } => Err(Fault::LineTooLong),
+            Line { not_utf8: true, .. } => Err(Fault::NotUtf8),
+            _ => Ok(()),
+        };
+        let command;
+        (self.state, command) = match (name.as_str(), std::mem::take(&mut self.state)) {
+            (_, State::InComment(block)) if has_odd_quotes(line) => (State::InBlock(block), None),
+            (_, state @ State::InComment(_)) => (state, None),
+            (_, State::BeforePath(command)) => (State::Ready, Some(command)),
+            // These act even inside a block, so that a missing DONE cannot trap the manager.
+            ("END", state) if damage.is_ok() => (state, Some(Command::End)),
+            ("STOP" | "YXSTOP", state) if damage.is_ok() => (state, Some(Command::Stop)),
+            ("DONE", State::InBlock(block)) => (State::Ready, Some(block.finish())),
+            (_, State::InBlock(block)) => (State::InBlock(block.with(&line.text, damage)), None),
+            // INFO is never answered, however broken: a folder's name may be in any code page.
+            ("INFO", state) => (state, info(rest).filter(|_| damage.is_ok())),
+            (_, state) => match Block::open(&name, word, rest, damage.clone()) {
+                Some(block) if name == "YXEDITTEXTDATABASE" && has_odd_quotes(line) => {
+                    (State::InComment(block), None)
+                }
+                Some(block) => (State::InBlock(block), None),
+                None if FOREIGN_PATHS.iter().any(|start| name.starts_with(start)) => {
+                    (State::BeforePath(Command::Unknown(quote(word))), None)
+                }
+                None => {
+                    let command = damage.and_then(|()| simple(&name, word, rest));
+                    (state, Some(command.unwrap_or_else(Command::Refused)))
+                }
+            },
+        };
+        command
+    }
+
+    /// What remains to be said when the input ends.
+    pub fn finish(self) -> Option<Command> {
+        matches!(self.state, State::InBlock(_)).then_some(Command::Refused(Fault::BlockUnfinished))
+    }
+}
+
+impl Block {
+    fn open(name: &str, word: &str, rest: &str, damage: Result<(), Fault>) -> Option<Self> {
+        let command = match name {
+            "BOARD" | "YXBOARD" => Command::Board { stones: Vec::new(), and_move: name == "BOARD" },
+            "YXBLOCK" | "YXBLOCKUNDO" => {
+                Command::Bar { points: Vec::new(), barred: name == "YXBLOCK" }
+            }
+            "SWAP2BOARD" => Command::Swap2Board(Vec::new()),
+            "YXBLOCKPATHRESET" => return None,
+            // Yixin-Board asks after every move, and an empty database would say nothing.
+            _ if name.starts_with("YXQUERYDATABASE") => Command::Nothing,
+            _ if FOREIGN_BLOCKS.iter().any(|start| name.starts_with(start)) => {
+                Command::Unknown(quote(word))
+            }
+            _ => return None,
+        };
+        let bare = || if rest.is_empty() { Ok(Vec::new()) } else { Err(not_bare(rest)) };
+        Some(Self { command, items: damage.and_then(|()| bare()) })
+    }
+
+    fn with(mut self, text: &str, damage: Result<(), Fault>) -> Self {
+        let Ok(items) = &mut self.items else { return self };
+        let item = damage.and_then(|()| match self.command {
+            Command::Board { .. } => stone(text),
+            _ => Ok((point(text)?, Owner::Nobody)),
+        });
+        match item {
+            Ok(_) if items.len() == MAX_BLOCK_LINES => self.items = Err(Fault::BlockTooLong),
+            Ok(item) => items.push(item),
+            Err(fault) => self.items = Err(Fault::InBlock(items.len() + 1, fault.into())),
+        }
+        self
+    }
+
+    fn finish(self) -> Command {
+        let points = |items: Vec<(Coordinates, Owner)>| items.iter().map(|item| item.0).collect();
+        match (self.command, self.items) {
+            (foreign @ (Command::Unknown(_) | Command::Nothing), _) => foreign,
+            (_, Err(fault)) => Command::Refused(fault),
+            (Command::Board { and_move, .. }, Ok(stones)) => Command::Board { stones, and_move },
+            (Command::Bar { barred, .. }, Ok(items)) => {
+                Command::Bar { points: points(items), barred }
+            }
+            (_, Ok(items)) => Command::Swap2Board(points(items)),
+        }
+    }
+}
+
+/// Whether the line opens a quoted text or closes one.
+fn has_odd_quotes(line: &Line) -> bool {
+    line.text.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1
+}
+
+fn not_bare(rest: &str) -> Fault {
+    Fault::syntax("the stones on lines of their own", rest)
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+}
+
+/// A command of one line.
+fn simple(name: &str, word: &str, rest: &str) -> Result<Command, Fault> {
+    let amount = |default| match rest {
+        "" => Ok(default),
+        _ => number(rest).ok_or_else(|| Fault::syntax("a whole number", rest)),
+    };
+    let bias = || amount(0).map(|bias| bias.clamp(i16::MIN.into(), i16::MAX.into()) as i32);
+    Ok(match name {
+        "START" | "RECTSTART" => Command::Start(match numbers(rest).as_deref() {
+            Some(&[side]) if name == "START" => Size::new(side, side)?,
+            Some(&[width, height]) => Size::new(width, height)?,
+            _ if name == "START" => return Err(Fault::syntax("a board size", rest)),
+            _ => return Err(Fault::syntax("a board size width,height", rest)),
+        }),
+        "RESTART" => Command::Restart,
+        "BEGIN" => Command::Begin,
+        "TURN" => Command::Turn(point(rest)?),
+        "TAKEBACK" => Command::TakeBack(point(rest)?),
+        "PLAY" => Command::Play(point(rest)?),
+        "ABOUT" => Command::About,
+        "YXSHOWFORBID" => Command::ShowForbidden,
+        "YXSHOWINFO" => Command::ShowLimits,
+        "YXNBEST" => Command::Analyse(amount(1)?.clamp(1, Size::MAX_AREA as i64) as usize),
+        "YXSEARCHDEFEND" => Command::Analyse(Size::MAX_AREA),
+        "YXBALANCEONE" => Command::Balance { stones: 1, bias: bias()? },
+        "YXBALANCETWO" => Command::Balance { stones: 2, bias: bias()? },
+        "YXSWAP2STEP1" => Command::Swap2Step(0),
+        "YXSWAP2STEP2" => Command::Swap2Step(3),
+        "YXSWAP2STEP3" => Command::Swap2Step(5),
+        "YXBLOCKRESET" => Command::UnbarAll,
+        "YXHASHCLEAR" => Command::ClearTable,
+        "YXBLOCKPATHRESET" => Command::Nothing,
+        _ => Command::Unknown(quote(word)),
+    })
+}
+
+fn point(text: &str) -> Result<Coordinates, Fault> {
+    match numbers(text).as_deref() {
+        Some(&[x, y]) => Ok(Coordinates(x, y)),
+        _ => Err(Fault::syntax("a point x,y", text)),
+    }
+}
+
+fn stone(text: &str) -> Result<(Coordinates, Owner), Fault> {
+    match numbers(text).as_deref() {
+        Some(&[x, y, 1]) => Ok((Coordinates(x, y), Owner::Engine)),
+        Some(&[x, y, 2]) => Ok((Coordinates(x, y), Owner::Opponent)),
+        Some(&[x, y, 3]) => Ok((Coordinates(x, y), Owner::Nobody)),
+        _ => Err(Fault::syntax("x,y,field with a field of 1, 2 or 3", text)),
+    }
+}
+
+fn info(text: &str) -> Option<Command> {
+    /// Longer than any key that means something.
+    const MAX_KEY: usize = 32;
+    let (key, value) = first_word(text);
+    // A script that computes its milliseconds may send them as 100.0.
+    let value = number(value)
+        .or_else(|| value.parse().ok().filter(|v: &f64| v.is_finite()).map(|v| v as i64));
+    let value = value.filter(|_| key.len() <= MAX_KEY)?;
+    Some(Command::Info(key.to_ascii_lowercase(), value))
+}
+
+/// Whole numbers, with commas or else with spaces between them.
+fn numbers(text: &str) -> Option<Vec<i64>> {
+    if text.contains(',') {
+        text.split(',').map(number).collect()
+    } else {
+        text.split_whitespace().map(number).collect()
+    }
+}
+
+/// A whole number, clamped to 64 bits.
+fn number(text: &str) -> Option<i64> {
+    text.trim().parse().map_or_else(
+        |error: std::num::ParseIntError| match error.kind() {
+            IntErrorKind::PosOverflow => Some(i64::MAX),
+            IntErrorKind::NegOverflow => Some(i64::MIN),
+            _ => None,
+        },
+        Some,
+    )
+}

@@ -1,0 +1,126 @@
+//! The commands that call for a search.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::settings::Settings;
+use super::voice::{Commentator, pairs};
+use crate::eval::Network;
+use crate::game::{Board, Point};
+use crate::search::{Engine, Event, Limits, Report, Resources, Swap2};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Move,
+    /// A move, after a report on this many lines.
+    Analyse(usize),
+    Balance {
+        stones: usize,
+        bias: i32,
+    },
+    /// The next step of swap2, in the words of the Gomocup or of Yixin-Board.
+    Swap2 {
+        for_yixin: bool,
+    },
+}
+
+/// The end of a task.
+pub struct Answer {
+    pub lines: Vec<String>,
+    /// The moves that it makes, of each side in turn.
+    pub stones: Vec<Point>,
+}
+
+pub struct Thinker {
+    /// It starts with no table: the memory limit arrives after START.
+    engine: Engine,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Thinker {
+    pub fn new(network: Arc<Network>, seed: u64) -> Self {
+        let engine = Engine::new(network, Resources { table_bytes: 0, threads: 1 });
+        Self { engine, random: Xoshiro256PlusPlus::seed_from_u64(seed) }
+    }
+
+    pub fn forget(&mut self) {
+        self.engine.forget();
+    }
+
+    /// Carries out `task` on a board that is not full, and passes its progress to `tell`.
+    pub fn perform(
+        &mut self,
+        task: Task,
+        board: &Board,
+        settings: &Settings,
+        mut limits: Limits,
+        mut tell: impl FnMut(Vec<String>),
+    ) -> Option<Answer> {
+        let mut commentator = Commentator::new(settings, board.size());
+        let mut observe = |event: Event| tell(commentator.on(event));
+        let report = self.guarded(settings, |Self { engine, random }| match task {
+            Task::Move => {
+                limits.variety = settings.against_human.then(|| random.random());
+                engine.search(board, &limits, &mut observe).map(Ok)
+            }
+            Task::Analyse(lines) => {
+                engine.search(board, &Limits { lines, thorough: true, ..limits }, observe).map(Ok)
+            }
+            Task::Balance { stones, bias } => {
+                engine.balance(board, (stones, bias), &limits, random).map(Ok)
+            }
+            Task::Swap2 { for_yixin } => {
+                engine.swap2(board, &limits, random).map(|step| Err(swap2(board, step, for_yixin)))
+            }
+        });
+        let report = match report.or_else(|| Report::guess(board).map(Ok))? {
+            Ok(report) => report,
+            Err(answer) => return Some(answer),
+        };
+        let count = if let Task::Balance { stones, .. } = task { stones } else { 1 };
+        let stones: Vec<_> = report.line.iter().copied().take(count).collect();
+        let mut lines = commentator.conclude(&report);
+        lines.push(pairs(&stones));
+        Some(Answer { lines, stones })
+    }
+
+    /// Searches the opponent's position in silence, to fill the table for the next move.
+    pub fn ponder(&mut self, board: &Board, settings: &Settings, limits: &Limits) {
+        self.guarded(settings, |thinker| thinker.engine.search(board, limits, |_| {}));
+    }
+
+    /// A bug in the search must cost one move's quality, not the game.
+    fn guarded<T>(
+        &mut self,
+        settings: &Settings,
+        search: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let search = AssertUnwindSafe(|| {
+            self.engine.resize(settings.resources());
+            search(self)
+        });
+        panic::catch_unwind(search).ok().flatten()
+    }
+}
+
+fn swap2(board: &Board, step: Swap2, for_yixin: bool) -> Answer {
+    let laid = board.size().area() - board.empty_points().len();
+    let choice = |answer| vec![format!("MESSAGE SWAP2 SWAP{} {answer}", laid / 2)];
+    let (lines, stones) = match (step, for_yixin) {
+        (Swap2::Offer(stones), false) => (vec![pairs(&stones)], stones),
+        (Swap2::TakeBlack, false) => (vec!["SWAP".into()], Vec::new()),
+        (Swap2::TakeWhite(point), false) => (vec![pairs(&[point])], vec![point]),
+        (Swap2::Offer(stones), true) => {
+            let line =
+                |(n, p): (usize, &Point)| format!("MESSAGE SWAP2 MOVE{n} {} {}", p.x(), p.y());
+            ((laid + 1..).zip(&stones).map(line).collect(), stones)
+        }
+        (Swap2::TakeBlack, true) => (choice("YES"), Vec::new()),
+        // Yixin-Board then asks for the move with BOARD.
+        (Swap2::TakeWhite(_), true) => (choice("NO"), Vec::new()),
+    };
+    Answer { lines, stones }
+}

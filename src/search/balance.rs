@@ -1,0 +1,145 @@
+//! Finds stones that leave a position even, and plays the swap2 opening with them.
+
+use std::time::Duration;
+
+use rand::Rng;
+use rand::seq::{IteratorRandom, SliceRandom};
+
+use super::clock::Clock;
+use super::engine::{Engine, Limits};
+use super::report::Report;
+use crate::game::{Board, Point, PointSet, Threats};
+
+/// The sets of several stones that are tried.
+const SAMPLES: usize = 256;
+/// Each round keeps one in this many, and searches those that much longer.
+const THINNING: usize = 4;
+/// The most that is spent where nothing sets a limit.
+const LONGEST: Duration = Duration::from_secs(20);
+/// Three stones this near to even are answered with two more: a choice of colour would gain
+/// little, and the opponent has probably prepared both.
+const NEARLY_EVEN: i32 = 20;
+
+/// An answer in the swap2 opening.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Swap2 {
+    /// Lay these stones, and let the opponent choose a colour.
+    Offer(Vec<Point>),
+    TakeBlack,
+    /// Take White, and play this.
+    TakeWhite(Point),
+}
+
+impl Engine {
+    /// The next `stones` moves, of both sides in turn, after which the score of the side to move
+    /// is nearest to `bias`. They are the report's line. `None` if no such moves are legal.
+    pub fn balance(
+        &mut self,
+        board: &Board,
+        (stones, bias): (usize, i32),
+        limits: &Limits,
+        random: &mut impl Rng,
+    ) -> Option<Report> {
+        let time = spendable(board, limits);
+        // A node takes at most about a microsecond.
+        let nodes = limits.nodes.unwrap_or(u64::MAX).min(time.min(LONGEST).as_micros() as u64);
+        let mut field: Vec<_> = candidates(board, stones, limits.barred, random);
+        let rounds = u64::from(field.len().max(2).ilog(THINNING)) + 1;
+        let clock = Clock::exactly(time);
+        let (mut best, mut searched) = (Report::unsearched(field.first()?.clone()), 0);
+        for round in 0..rounds {
+            let nodes = Some((nodes / rounds / field.len() as u64).max(1));
+            let each = Limits { start: limits.start, clock, nodes, ..Limits::none() };
+            let each = Limits { interrupt: limits.interrupt.clone(), ..each };
+            let is_over = || limits.start.elapsed() >= time.min(limits.interrupt.limit());
+            let in_time = field.iter().take_while(|_| !is_over());
+            let mut reports: Vec<_> = in_time.filter_map(|s| self.judge(board, s, &each)).collect();
+            searched += reports.iter().map(|report| report.nodes).sum::<u64>();
+            if reports.is_empty() || (round > 0 && is_over()) {
+                break;
+            }
+            reports.sort_by_key(|report| report.score.value().abs_diff(bias));
+            reports.truncate(reports.len().div_ceil(THINNING));
+            field = reports.iter().map(|report| report.line.clone()).collect();
+            best = reports.swap_remove(0);
+        }
+        Some(Report { nodes: searched, elapsed: limits.start.elapsed(), ..best })
+    }
+
+    /// A report on `stones`, from the side of whoever plays the first.
+    fn judge(&mut self, board: &Board, stones: &[Point], limits: &Limits) -> Option<Report> {
+        let mut after = board.clone();
+        stones.iter().for_each(|&point| after.play(point));
+        let report = self.search(&after, &Limits { thorough: true, ..limits.clone() }, |_| {})?;
+        let score = if after.side() == board.side() { report.score } else { -report.score };
+        Some(Report { score: score.seen_from_root(stones.len()), line: stones.into(), ..report })
+    }
+
+    /// The answer to an opening of no, three or five stones.
+    pub fn swap2(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        random: &mut impl Rng,
+    ) -> Option<Swap2> {
+        let stones = board.size().area() - board.empty_points().len();
+        if stones == 0 {
+            return Some(Swap2::Offer(self.balance(board, (3, 0), limits, random)?.line));
+        }
+        let time = spendable(board, limits).min(LONGEST) / if stones == 3 { 2 } else { 1 };
+        let clock = Clock::exactly(time);
+        let white =
+            self.search(board, &Limits { clock, thorough: true, ..limits.clone() }, |_| {})?;
+        if stones == 3
+            && white.score.value().abs() <= NEARLY_EVEN
+            && let Some(offer) = self.balance(board, (2, 0), limits, random)
+        {
+            return Some(Swap2::Offer(offer.line));
+        }
+        Some(match white.score.value() {
+            0.. => Swap2::TakeWhite(white.best()),
+            _ => Swap2::TakeBlack,
+        })
+    }
+}
+
+/// These decisions weigh as much as the hardest move, and get as long.
+fn spendable(board: &Board, limits: &Limits) -> Duration {
+    limits.clock.allowance(board.moves_left()).limit
+}
+
+/// Every single move, or a sample of longer sequences that keep together. None ends the game.
+fn candidates(
+    board: &Board,
+    stones: usize,
+    barred: PointSet,
+    random: &mut impl Rng,
+) -> Vec<Vec<Point>> {
+    let open = |board: &Board, points: PointSet| {
+        board.legal(points - board.points_making(board.side(), Threats::FIVE))
+    };
+    let mut found: Vec<Vec<Point>> = Vec::new();
+    if stones == 1 {
+        found.extend(open(board, board.empty_points() - barred).into_iter().map(|p| vec![p]));
+        found.shuffle(random);
+        // If time runs out, the moves near the stones have been looked at.
+        found.sort_by_cached_key(|stones| !board.points_near_stones().contains(stones[0]));
+        return found;
+    }
+    let mut sample = || {
+        let mut after = board.clone();
+        for stone in 0..stones {
+            let near = Some(after.points_near_stones()).filter(|near| !near.is_empty());
+            let points = near.unwrap_or_else(|| after.empty_points());
+            let points = if stone == 0 { points - barred } else { points };
+            after.play(open(&after, points).into_iter().choose(random)?);
+        }
+        Some(after.moves()[board.moves().len()..].to_vec())
+    };
+    for stones in (0..SAMPLES).filter_map(|_| sample()) {
+        if !found.contains(&stones) {
+            found.push(stones);
+        }
+    }
+    found
+}

@@ -1,0 +1,84 @@
+//! Says what each move of a forced line does.
+
+use std::time::{Duration, Instant};
+
+use super::shapes::{Name, made_by};
+use crate::budget::{Budget, Interrupt};
+use crate::game::{Board, Color, Point, Threats};
+use crate::threat::{Situation, quick_win};
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Remark {
+    pub color: Color,
+    pub point: Point,
+    pub text: String,
+}
+
+pub fn line(board: &Board, moves: &[Point]) -> Vec<Remark> {
+    let mut board = board.clone();
+    let remark = |&point: &Point| {
+        let (color, text) = (board.side(), describe(&board, point));
+        board.play(point);
+        Remark { color, point, text }
+    };
+    moves.iter().map(remark).collect()
+}
+
+/// What a move by the side to move does, to follow its point in a sentence.
+pub fn describe(board: &Board, point: Point) -> String {
+    let own = board.side();
+    let made = made_by(board, own, point);
+    let fives = board.points_making(!own, Threats::FIVE);
+    let answer = match Situation::of(board) {
+        _ if made == Some(Name::Five) => return "makes five and wins".into(),
+        Situation::FacingFour(blocks) if blocks.contains(&point) => {
+            Some("must block the four".into())
+        }
+        Situation::Decided(score) if score.is_loss() => {
+            let mut fouls =
+                fives.into_iter().filter_map(|five| Some((five, board.foul(own, five)?)));
+            return match fouls.next().filter(|_| fives.len() == 1) {
+                Some((five, foul)) => {
+                    format!("cannot block: {five} is a forbidden {}", foul.name())
+                }
+                None => "cannot stop every five".into(),
+            };
+        }
+        Situation::FacingThree => Some(answer_to_three(board, point)),
+        _ => None,
+    };
+    match (answer, made.map(Name::with_article)) {
+        (Some(answer), Some(made)) => format!("makes {made}, and {answer}"),
+        (None, Some(made)) => format!("makes {made}"),
+        (answer, None) => answer.unwrap_or_else(|| describe_quiet(board, point)),
+    }
+}
+
+fn describe_quiet(board: &Board, point: Point) -> String {
+    let budget = Budget::new(Instant::now(), Duration::MAX, u64::MAX, Interrupt::default());
+    let threat = |board: &Board, attacker| {
+        let mut board = board.with_side(attacker);
+        let first = quick_win(&mut board, &mut budget.meter()).map(|(first, _)| first);
+        let double = || board.points_making(attacker, Threats::DOUBLE_THREE).into_iter().next();
+        first.or_else(double)
+    };
+    let (own, mut after) = (board.side(), board.clone());
+    after.play(point);
+    match (threat(board, !own), threat(&after, own)) {
+        (Some(_), _) => "answers the threat".into(),
+        (None, Some(first)) => format!("threatens to win from {first}"),
+        (None, None) => "is a quiet move".into(),
+    }
+}
+
+fn answer_to_three(board: &Board, point: Point) -> String {
+    let mut after = board.clone();
+    after.play(point);
+    let is_stopped =
+        after.legal(after.points_making(after.side(), Threats::WINNING_FOUR)).is_empty();
+    match is_stopped {
+        true => "stops the three".into(),
+        false if after.can_make(board.side(), Threats::FIVE) => "gains a move".into(),
+        false => "cannot stop every threat".into(),
+    }
+}

@@ -1,0 +1,52 @@
+//! A review as JSON, and as one web page that needs nothing else.
+
+use serde_json::{Value, json};
+
+use super::review::{Judgement, Review};
+use crate::record::Game;
+
+pub fn json(game: &Game, review: &Review) -> Value {
+    let describe = |(place, step): (usize, &Judgement)| {
+        json!({
+            "number": place + 1,
+            "color": step.color,
+            "point": step.point,
+            "black_win_chance": f64::from(step.black_percent()) / 100.0,
+            "makes": step.makes,
+            "fault": step.fault(),
+            "better": step.better(),
+            "lost_the_game": step.lost_the_game,
+            "text": step.in_words(),
+            "comment": game.moves[place].comment,
+        })
+    };
+    json!({
+        "rule": game.rule.unwrap_or_default().name(),
+        "width": game.size.width(),
+        "height": game.size.height(),
+        "names": { "black": game.names[0], "white": game.names[1] },
+        "stones": { "black": game.stones[0], "white": game.stones[1] },
+        "comment": game.comment,
+        "winner": review.winner,
+        "losing_move": review.moves.iter().position(|step| step.lost_the_game).map(|place| place + 1),
+        "moves": review.moves.iter().enumerate().map(describe).collect::<Vec<_>>(),
+    })
+}
+
+pub fn html(game: &Game, review: &Review) -> String {
+    let styles = [include_str!("../../web/base.css"), include_str!("../../web/review.css")];
+    let modules = [
+        include_str!("../../web/dom.js"),
+        include_str!("../../web/board.js"),
+        include_str!("../../web/review.js"),
+    ];
+    // As one module, they need not import each other.
+    let lines =
+        modules.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import "));
+    // Users' text is only ever in the data, which goes in last, and where no tag can begin.
+    let data = json(game, review).to_string().replace('<', "\\u003c");
+    include_str!("../../web/review.html")
+        .replacen("/* styles */", &styles.concat(), 1)
+        .replacen("// script", &lines.collect::<Vec<_>>().join("\n"), 1)
+        .replacen("\"data\": null", &format!("\"data\": {data}"), 1)
+}

@@ -1,0 +1,180 @@
+//! The threats on a board, by the names that players use.
+
+use std::fmt;
+
+use crate::game::{Board, Color, Direction, Point, Shape, Threats};
+
+/// Weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Name {
+    BrokenThree,
+    OpenThree,
+    Four,
+    DoubleThree,
+    FourThree,
+    DoubleFour,
+    OpenFour,
+    Five,
+}
+
+impl Name {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::BrokenThree => "broken three",
+            Self::OpenThree => "open three",
+            Self::Four => "four",
+            Self::DoubleThree => "double three",
+            Self::FourThree => "four-three",
+            Self::DoubleFour => "double four",
+            Self::OpenFour => "open four",
+            Self::Five => "five",
+        }
+    }
+
+    /// With "a" or "an".
+    pub fn with_article(self) -> String {
+        format!("{} {self}", if self.text().starts_with('o') { "an" } else { "a" })
+    }
+
+    pub fn is_three(self) -> bool {
+        self <= Self::OpenThree
+    }
+
+    /// What two lines make together, if that has a name of its own.
+    fn joined(self, other: Self) -> Option<Self> {
+        match (self.max(other), self.min(other)) {
+            (Self::Four, Self::Four) => Some(Self::DoubleFour),
+            (Self::Four, _) => Some(Self::FourThree),
+            (best, _) => best.is_three().then_some(Self::DoubleThree),
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.text())
+    }
+}
+
+impl serde::Serialize for Name {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.text())
+    }
+}
+
+/// Stones that threaten something.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Figure {
+    pub color: Color,
+    pub name: Name,
+    pub stones: Vec<Point>,
+}
+
+/// Every threat that stands on the board, strongest first: each line, and each two that cross.
+pub fn figures(board: &Board) -> Vec<Figure> {
+    let of = |color| Direction::ALL.map(|direction| lines(board, color, direction)).concat();
+    let mut found = Color::BOTH.map(of).concat();
+    let mut doubles = Vec::new();
+    for (place, first) in found.iter().enumerate() {
+        for second in &found[..place] {
+            let crosses = first.stones.iter().any(|stone| second.stones.contains(stone));
+            if let Some(name) = first.name.joined(second.name).filter(|_| crosses) {
+                let mut stones = [&first.stones[..], &second.stones].concat();
+                stones.sort_by_key(|stone| (stone.x(), stone.y()));
+                stones.dedup();
+                doubles.push(Figure { color: first.color, name, stones });
+            }
+        }
+    }
+    found.extend(doubles);
+    found.sort_by_key(|figure| std::cmp::Reverse(figure.name));
+    found
+}
+
+/// What a `color` stone on the empty `point` would make. A foul makes nothing.
+pub fn made_by(board: &Board, color: Color, point: Point) -> Option<Name> {
+    let anything = Threats::FIVE | Threats::FOUR | Threats::THREE;
+    if !board.threats(color, point).has(anything) || board.foul(color, point).is_some() {
+        return None;
+    }
+    let mut after = board.with_side(color);
+    after.play(point);
+    let through_point = |direction: Direction| {
+        let mut lines = lines(&after, color, direction).into_iter();
+        lines.find(|line| line.stones.contains(&point)).map(|line| line.name)
+    };
+    let mut names: Vec<_> = Direction::ALL.into_iter().filter_map(through_point).collect();
+    names.sort();
+    let best = names.pop()?;
+    Some(names.pop().and_then(|second| best.joined(second)).unwrap_or(best))
+}
+
+/// The points where either colour could make a double threat or better, strongest first.
+pub fn chances(board: &Board) -> Vec<(Color, Point, Name)> {
+    let mut found = Vec::new();
+    for color in [board.side(), !board.side()] {
+        let strong = Threats::FIVE | Threats::WINNING_FOUR;
+        for point in
+            board.points_making(color, strong | Threats::FOUR_THREE | Threats::DOUBLE_THREE)
+        {
+            let name = made_by(board, color, point).filter(|&name| name > Name::Four);
+            found.extend(name.map(|name| (color, point, name)));
+        }
+    }
+    found.sort_by_key(|&(_, _, name)| std::cmp::Reverse(name));
+    found
+}
+
+/// The threats of one colour in one direction.
+fn lines(board: &Board, color: Color, direction: Direction) -> Vec<Figure> {
+    let shape = |stone| match board.shapes(color, stone)[direction as usize] {
+        Shape::WideThree => Shape::OpenThree,
+        Shape::Overline => Shape::Dead,
+        shape => shape,
+    };
+    let threatens = |&stone: &Point| match shape(stone) {
+        Shape::OpenThree => can_become_open_four(board, color, stone, direction),
+        shape => shape >= Shape::Four,
+    };
+    let mut left: Vec<_> = board.stones(color).into_iter().filter(threatens).collect();
+    left.sort_by_key(|stone| (stone.x(), stone.y()));
+    let mut found = Vec::new();
+    while let Some(&first) = left.first() {
+        // The next stone of the same threat is at most two empty points on.
+        let mut stones = vec![first];
+        while let Some(next) = (1..=3)
+            .map(|steps| stones[stones.len() - 1].step(direction, steps))
+            .find(|&point| !board.is_empty(point))
+            .filter(|point| left.contains(point))
+        {
+            stones.push(next);
+        }
+        left.retain(|stone| !stones.contains(stone));
+        let best = stones.iter().map(|&stone| shape(stone)).max().unwrap_or(Shape::Dead);
+        stones.retain(|&stone| {
+            shape(stone) >= best || (best < Shape::Five && shape(stone) >= Shape::Four)
+        });
+        let in_a_row = |count: usize| {
+            stones.windows(count).any(|run| run[0].distance(run[count - 1]) == count - 1)
+        };
+        let name = match best {
+            Shape::Five => Name::Five,
+            Shape::OpenFour if in_a_row(4) || stones.len() == 4 => Name::OpenFour,
+            Shape::OpenFour | Shape::TwoFours => Name::DoubleFour,
+            Shape::Four => Name::Four,
+            _ if in_a_row(3) => Name::OpenThree,
+            _ => Name::BrokenThree,
+        };
+        found.push(Figure { color, name, stones });
+    }
+    found
+}
+
+/// In renju a three is false if each stone that would make it an open four is a foul.
+fn can_become_open_four(board: &Board, color: Color, stone: Point, direction: Direction) -> bool {
+    (-4..=4).map(|steps| stone.step(direction, steps)).any(|point| {
+        board.is_empty(point)
+            && board.shapes(color, point)[direction as usize] == Shape::OpenFour
+            && board.foul(color, point).is_none()
+    })
+}
