@@ -20,6 +20,7 @@ mod protocol;
 mod record;
 mod score;
 mod search;
+mod serve;
 mod simd;
 mod study;
 mod table;

@@ -80,10 +80,10 @@ fn a_proof_is_verified_and_a_changed_one_refuted() {
     let desk = Desk::new("verify");
     desk.run(&format!("solve {FOUR_THREE} --rule standard --proof p.sgf"), 0);
     assert!(desk.run("verify p.sgf", 0)[0].contains("Black wins, standard 11x11"));
-    let wrong = desk.read("p.sgf").replace(";W[hf]", ";W[ke]");
-    let [text, _] = desk.with("wrong.sgf", &wrong).run("verify wrong.sgf", 0);
-    // The block needs no branch of its own, since an open four answers it.
-    assert!(text.contains("holds"));
+    let wrong = desk.read("p.sgf").replace(";B[gf]", ";B[ke]");
+    assert!(
+        desk.with("wrong.sgf", &wrong).run("verify wrong.sgf", 1)[0].contains("fails after k5")
+    );
 
     let desk =
         Desk::new("refute").with("p.sgf", "(;AB[hh][ih]PL[B];B[jh];W[aa];B[kh];W[ab];B[lh])");

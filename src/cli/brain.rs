@@ -14,7 +14,7 @@ use super::settings_file::{self, Setting};
 use crate::bench;
 use crate::eval::Network;
 use crate::protocol::{self, quote};
-use crate::search::MAX_DEPTH;
+use crate::search::{Level, MAX_DEPTH};
 use crate::simd::Simd;
 
 const EXAMPLE: &str = "\
@@ -46,10 +46,13 @@ struct Flags {
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
+    /// Plays weaker, for people: easy, normal, strong or master, until INFO level says otherwise
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<Level>,
     /// Plays with these weights in place of the built-in ones
     #[arg(long, global = true, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// Makes the variety of play after INFO game_type 0 repeatable
+    /// Makes varied play repeatable: the levels, swap2, and after INFO game_type 0
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Appends the dialogue and any warnings to FILE; RUST_LOG sets the level
@@ -103,6 +106,7 @@ fn run(arguments: Arguments) -> io::Result<()> {
 #[derive(Default)]
 struct Setup {
     threads: Option<u16>,
+    level: Option<Level>,
     network: Option<Arc<Network>>,
     seed: Option<u64>,
     log: Option<File>,
@@ -111,8 +115,9 @@ struct Setup {
 impl Setup {
     /// Takes what is not set yet from `flags`, whose paths start at `folder`.
     fn fill(&mut self, flags: Flags, folder: &Path) -> io::Result<()> {
-        let Flags { threads, weights, seed, log } = flags;
+        let Flags { threads, level, weights, seed, log } = flags;
         self.threads = self.threads.or(threads);
+        self.level = self.level.or(level);
         self.seed = self.seed.or(seed);
         if let (None, Some(path)) = (&self.network, weights) {
             self.network = Some(Network::load(&folder.join(path)).map_err(io::Error::other)?);
@@ -155,6 +160,7 @@ impl Setup {
         protocol::Options {
             network: self.network.unwrap_or_else(Network::built_in),
             threads: protocol::usable_threads(self.threads.map_or(1, usize::from)),
+            level: self.level.unwrap_or_default(),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)),
             notice,
         }

@@ -4,6 +4,8 @@ mod brain;
 mod interrupt;
 mod matches;
 mod openings;
+mod puzzles;
+mod serve;
 mod settings_file;
 mod study;
 mod tools;

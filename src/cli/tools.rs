@@ -9,14 +9,18 @@ use clap::Parser;
 
 use super::matches::Match;
 use super::openings::Openings;
+use super::puzzles::Puzzles;
+use super::serve::Serve;
 use super::study::Study;
 use crate::arena::report;
 use crate::game::{Rule, Size};
 
-/// Tools for five-in-a-row: analysis, game files and engine matches. The engine itself is pbrain-kaya.
+/// Tools for five-in-a-row: a board in the browser, analysis, game files and engine matches. The engine itself is pbrain-kaya.
 #[derive(Parser)]
 #[command(name = "kaya", version)]
 enum Tool {
+    Serve(Serve),
+    Puzzles(Puzzles),
     #[command(flatten)]
     Study(Study),
     Match(Match),
@@ -60,6 +64,8 @@ pub fn tools_main() -> ExitCode {
 
 fn run(tool: Tool) -> Result<ExitCode> {
     match tool {
+        Tool::Serve(command) => command.run()?,
+        Tool::Puzzles(command) => command.run()?,
         Tool::Study(command) => return command.run(),
         Tool::Match(arguments) => return arguments.run(),
         Tool::Report { folders, excuse } => {

@@ -342,7 +342,7 @@ fn cell_key(point: Point, cell: Cell) -> u64 {
 }
 
 /// The SplitMix64 hash. Keys must be the same on every run and CPU, as node counts depend on them.
-const fn mix(seed: u64) -> u64 {
+pub const fn mix(seed: u64) -> u64 {
     let mut bits = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

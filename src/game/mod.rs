@@ -19,7 +19,7 @@ pub mod testing;
 mod tests;
 
 pub use arms::Arms;
-pub use board::Board;
+pub use board::{Board, mix};
 pub use foul::Foul;
 pub use lines::{Cell, Lines, Window};
 pub use point::{BadSize, Direction, Point, Size, parse_points};

@@ -129,6 +129,7 @@ impl Size {
     pub const MAX_AREA: usize = Self::MAX_SIDE * Self::MAX_SIDE;
     /// The board of most leagues, and the only one on which renju limits a game's length.
     pub const FIFTEEN: Self = Self { width: 15, height: 15 };
+    pub const ELEVEN: Self = Self { width: 11, height: 11 };
 
     pub fn new(width: i64, height: i64) -> Result<Self, BadSize> {
         let side = |length: i64| {

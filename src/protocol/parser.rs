@@ -6,6 +6,7 @@ use super::command::{Command, Coordinates, Owner};
 use super::fault::{Fault, quote};
 use crate::game::Size;
 use crate::line_reader::Line;
+use crate::search::Level;
 
 /// Room for every point of the largest board, and a pass after each.
 const MAX_BLOCK_LINES: usize = 2 * Size::MAX_AREA;
@@ -50,8 +51,6 @@ enum State {
     InBlock(Block),
     /// The next line is a path, and then comes this command.
     BeforePath(Command),
-    /// Inside a database's comment, which may have any lines, and then in this block.
-    InComment(Block),
 }
 
 #[derive(Default)]
@@ -69,22 +68,20 @@ impl Parser {
             Line { not_utf8: true, .. } => Err(Fault::NotUtf8),
             _ => Ok(()),
         };
+        // A database's comment may have a line that merely begins with a command's name.
+        let is_command =
+            |state: &State| damage.is_ok() && (rest.is_empty() || matches!(state, State::Ready));
         let command;
         (self.state, command) = match (name.as_str(), std::mem::take(&mut self.state)) {
-            (_, State::InComment(block)) if has_odd_quotes(line) => (State::InBlock(block), None),
-            (_, state @ State::InComment(_)) => (state, None),
-            (_, State::BeforePath(command)) => (State::Ready, Some(command)),
             // These act even inside a block, so that a missing DONE cannot trap the manager.
-            ("END", state) if damage.is_ok() => (state, Some(Command::End)),
-            ("STOP" | "YXSTOP", state) if damage.is_ok() => (state, Some(Command::Stop)),
+            ("END", state) if is_command(&state) => (state, Some(Command::End)),
+            ("STOP" | "YXSTOP", state) if is_command(&state) => (state, Some(Command::Stop)),
+            (_, State::BeforePath(command)) => (State::Ready, Some(command)),
             ("DONE", State::InBlock(block)) => (State::Ready, Some(block.finish())),
             (_, State::InBlock(block)) => (State::InBlock(block.with(&line.text, damage)), None),
             // INFO is never answered, however broken: a folder's name may be in any code page.
             ("INFO", state) => (state, info(rest).filter(|_| damage.is_ok())),
             (_, state) => match Block::open(&name, word, rest, damage.clone()) {
-                Some(block) if name == "YXEDITTEXTDATABASE" && has_odd_quotes(line) => {
-                    (State::InComment(block), None)
-                }
                 Some(block) => (State::InBlock(block), None),
                 None if FOREIGN_PATHS.iter().any(|start| name.starts_with(start)) => {
                     (State::BeforePath(Command::Unknown(quote(word))), None)
@@ -152,11 +149,6 @@ impl Block {
     }
 }
 
-/// Whether the line opens a quoted text or closes one.
-fn has_odd_quotes(line: &Line) -> bool {
-    line.text.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1
-}
-
 fn not_bare(rest: &str) -> Fault {
     Fault::syntax("the stones on lines of their own", rest)
 }
@@ -222,7 +214,8 @@ fn info(text: &str) -> Option<Command> {
     const MAX_KEY: usize = 32;
     let (key, value) = first_word(text);
     // A script that computes its milliseconds may send them as 100.0.
-    let value = number(value)
+    let level = value.parse().ok().filter(|_| key.eq_ignore_ascii_case("level"));
+    let value = (level.map(|level: Level| level as i64).or(number(value)))
         .or_else(|| value.parse().ok().filter(|v: &f64| v.is_finite()).map(|v| v as i64));
     let value = value.filter(|_| key.len() <= MAX_KEY)?;
     Some(Command::Info(key.to_ascii_lowercase(), value))

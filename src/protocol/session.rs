@@ -14,7 +14,7 @@ use super::voice::{self, say};
 use crate::budget::Interrupt;
 use crate::eval::Network;
 use crate::game::{PointSet, Size};
-use crate::search::Limits;
+use crate::search::{Level, Limits};
 
 const ABOUT: &str = concat!(
     "name=\"Kaya\", version=\"",
@@ -26,6 +26,7 @@ const ABOUT: &str = concat!(
 pub struct Options {
     pub network: Arc<Network>,
     pub threads: usize,
+    pub level: Level,
     /// Seeds the variety of play against people.
     pub seed: u64,
     /// Something to tell the user. It waits for the first reply, which managers take on trust.
@@ -55,9 +56,11 @@ pub struct Session<W> {
 
 impl<W: Write> Session<W> {
     pub fn new(output: W, options: Options) -> Self {
+        let mut settings = Settings::new(options.threads);
+        settings.level = options.level;
         Self {
             output,
-            settings: Settings::new(options.threads),
+            settings,
             game: None,
             thinker: Thinker::new(options.network, options.seed),
             barred: PointSet::default(),
@@ -133,7 +136,7 @@ impl<W: Write> Session<W> {
         if let Some(game) = self.game.as_ref().filter(|_| may_ponder) {
             let board = game.board(self.settings.rule(), Owner::Opponent);
             let limits = Limits { interrupt, thorough: true, ..Limits::none() };
-            if board.winner().is_none() {
+            if board.winner().is_none() && self.settings.level == Level::Full {
                 self.thinker.ponder(&board, &self.settings, &limits);
             }
         }

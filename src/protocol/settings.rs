@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use crate::game::Rule;
-use crate::search::{Clock, MAX_DEPTH, Resources};
+use crate::search::{Clock, Level, MAX_DEPTH, Resources};
 
 const KB: u64 = 1 << 10;
 const MB: u64 = 1 << 20;
@@ -41,6 +41,7 @@ pub struct Settings {
     /// The bits of `show_detail`.
     pub detail: u64,
     pub ponders: bool,
+    pub level: Level,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     /// Whether the manager has said that the opponent is a person.
@@ -84,6 +85,12 @@ impl Settings {
             "game_type" => self.against_human = value == 0,
             "rule" => self.rule_code = u8::try_from(value).unwrap_or(self.rule_code),
             "show_detail" => self.detail = amount,
+            "level" => {
+                self.level = usize::try_from(value)
+                    .ok()
+                    .and_then(|n| Level::ALL.get(n).copied())
+                    .unwrap_or_default()
+            }
             "pondering" => self.ponders = value > 0,
             _ => log::debug!("INFO {key} is ignored"),
         }

@@ -10,7 +10,7 @@ use super::settings::Settings;
 use super::voice::{Commentator, pairs};
 use crate::eval::Network;
 use crate::game::{Board, Point};
-use crate::search::{Engine, Event, Limits, Report, Resources, Swap2};
+use crate::search::{Engine, Event, Level, Limits, Report, Resources, Swap2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -62,6 +62,15 @@ impl Thinker {
         let mut commentator = Commentator::new(settings, board.size());
         let mut observe = |event: Event| tell(commentator.on(event));
         let report = self.guarded(settings, |Self { engine, random }| match task {
+            Task::Move if settings.level != Level::Full => {
+                // A level must not gain from more threads, or from what the table remembers.
+                let resources = Resources { threads: 1, ..settings.resources() };
+                engine.resize(resources);
+                engine.forget();
+                engine
+                    .play(settings.level, board, &Limits { depth: None, ..limits }, random)
+                    .map(Ok)
+            }
             Task::Move => {
                 limits.variety = settings.against_human.then(|| random.random());
                 engine.search(board, &limits, &mut observe).map(Ok)

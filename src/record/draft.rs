@@ -10,6 +10,8 @@ use crate::game::{Color, Point, PointSet, Rule, Size, Tree};
 pub struct Overrides {
     pub rule: Option<Rule>,
     pub size: Option<Size>,
+    /// The only game that is wanted, from 1. The moves of the others are not checked.
+    pub game: Option<usize>,
 }
 
 /// A game that was read.
@@ -21,6 +23,8 @@ pub struct Reading {
     pub tree: Tree,
     /// Why the last move was left out.
     pub cut_short: Option<String>,
+    /// Whether the variations had comments, which are not kept.
+    pub lost_comments: bool,
 }
 
 /// A stone that is not yet known to be on the board.
@@ -103,6 +107,9 @@ impl Draft {
         }
 
         let (mut tree, mut cut_short, count) = (Tree::default(), None, self.moves.len());
+        let has_comment =
+            |(place, stone): (usize, &Stone)| stone.ply != place && !stone.comment.is_empty();
+        let lost_comments = self.moves.iter().enumerate().any(has_comment);
         for (place, stone) in self.moves.into_iter().enumerate() {
             let (mover, is_main) = (game.mover(stone.ply), stone.ply == place);
             ensure!(stone.color != Some(!mover), stone.blame(&format!("it is {mover}'s turn")));
@@ -130,7 +137,7 @@ impl Draft {
                 Err(cause) => bail!(stone.blame(&cause)),
             }
         }
-        Ok(Reading { game, tree, cut_short })
+        Ok(Reading { game, tree, cut_short, lost_comments })
     }
 }
 
@@ -162,10 +169,23 @@ pub fn excerpt(text: &str) -> String {
     format!("{:?}", text.chars().take(20).collect::<String>())
 }
 
-/// Adds a file's next game, within a limit that bounds the memory for a file of tiny ones.
-pub fn add(drafts: &mut Vec<Draft>, draft: Draft) -> Result<()> {
-    const MOST_GAMES: usize = 200_000;
-    ensure!(drafts.len() < MOST_GAMES, "it holds more than {MOST_GAMES} games");
-    drafts.push(draft);
-    Ok(())
+/// The most stones in a file, over all its games. This bounds the memory that reading it takes.
+pub const MOST_STONES: usize = 8_000_000;
+
+/// A file's games so far.
+#[derive(Default)]
+pub struct Drafts {
+    pub games: Vec<Draft>,
+    stones: usize,
+}
+
+impl Drafts {
+    pub fn add(&mut self, draft: Draft) -> Result<()> {
+        const MOST_GAMES: usize = 200_000;
+        self.stones += draft.moves.len() + draft.stones[0].len() + draft.stones[1].len();
+        ensure!(self.games.len() < MOST_GAMES, "it holds more than {MOST_GAMES} games");
+        ensure!(self.stones <= MOST_STONES, "it holds more than {MOST_STONES} stones");
+        self.games.push(draft);
+        Ok(())
+    }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::draft::{self, Draft, Stone, excerpt, rule_named};
+use super::draft::{Draft, Drafts, Stone, excerpt, rule_named};
 use super::pos::{self, Token};
 use crate::game::Color;
 
@@ -11,11 +11,11 @@ pub(super) fn are_in(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
-    let mut drafts = Vec::new();
+    let mut drafts = Drafts::default();
     for (line, text) in pos::lines(text) {
-        draft::add(&mut drafts, position(text, line)?)?;
+        drafts.add(position(text, line)?)?;
     }
-    Ok(drafts)
+    Ok(drafts.games)
 }
 
 fn position(text: &str, line: usize) -> Result<Draft> {
@@ -41,8 +41,8 @@ fn position(text: &str, line: usize) -> Result<Draft> {
     if !has_stones {
         bail!("line {line}: expected pos=, or black= and white=");
     }
-    let is_game = draft.stones.iter().all(Vec::is_empty);
-    if is_game && side.is_none_or(|side| side == Color::after(draft.moves.len())) {
+    // With a side to move it is a problem, whose stones need not be in any game's order.
+    if side.is_none() && draft.stones.iter().all(Vec::is_empty) {
         return Ok(draft);
     }
     for stone in std::mem::take(&mut draft.moves) {

@@ -136,7 +136,10 @@ pub fn read(bytes: &[u8], overrides: Overrides) -> Result<Vec<Reading>> {
         Err(error) if several => Err(error).with_context(|| format!("game {number}")),
         reading => reading,
     };
-    (1..).zip(drafts).map(finish).collect()
+    let (count, wanted) = (drafts.len(), overrides.game.unwrap_or(1));
+    ensure!(wanted <= count, "there is no game {wanted}: the last is game {count}");
+    let is_wanted = |(number, _): &(usize, _)| overrides.game.is_none_or(|game| game == *number);
+    (1..).zip(drafts).filter(is_wanted).map(finish).collect()
 }
 
 /// A position as it is typed: pos notation, `empty`, or fields such as `black=h8 side=white`.

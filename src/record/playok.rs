@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 
 use super::Finish;
-use super::draft::{self, Draft, excerpt};
+use super::draft::{Draft, Drafts, excerpt};
 use super::pos::{self, Token};
 use crate::game::{Color, Rule};
 
@@ -14,7 +14,8 @@ const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 /// Whether this is PlayOK's move text, pasted without its tags.
 pub(super) fn has_tokens(text: &str) -> bool {
     let words = pos::lines(text).flat_map(|(_, line)| line.split_whitespace());
-    words.into_iter().any(|word| is_choice(word) || RESULTS.contains(&word))
+    let is_numbered = words.clone().next().is_some_and(|word| word.starts_with("1."));
+    words.into_iter().any(|word| (is_numbered && is_choice(word)) || RESULTS.contains(&word))
 }
 
 fn is_choice(word: &str) -> bool {
@@ -22,11 +23,11 @@ fn is_choice(word: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
-    let (mut drafts, mut sheet) = (Vec::new(), None::<Sheet>);
+    let (mut drafts, mut sheet) = (Drafts::default(), None::<Sheet>);
     for (line, text) in (1..).zip(text.lines().map(str::trim)) {
         if text.starts_with('[') {
             if let Some(unfinished) = sheet.take_if(|sheet| sheet.turns > 0) {
-                draft::add(&mut drafts, unfinished.close("*"))?;
+                drafts.add(unfinished.close("*"))?;
             }
             let tag = sheet.get_or_insert_with(Sheet::new).tag(text);
             tag.map_err(|cause| anyhow!("line {line}, {}: {cause}", excerpt(text)))?;
@@ -35,15 +36,15 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
         for word in text.split_whitespace() {
             let mut current = sheet.take().unwrap_or_else(Sheet::new);
             if RESULTS.contains(&word) {
-                draft::add(&mut drafts, current.close(word))?;
+                drafts.add(current.close(word))?;
             } else {
                 current.take(word, line)?;
                 sheet = Some(current);
             }
         }
     }
-    sheet.into_iter().try_for_each(|last| draft::add(&mut drafts, last.close("*")))?;
-    Ok(drafts)
+    sheet.into_iter().try_for_each(|last| drafts.add(last.close("*")))?;
+    Ok(drafts.games)
 }
 
 /// One game. Its tags and its result speak of the two columns, whatever colours they end up with.

@@ -1,9 +1,9 @@
 //! Pos notation: `h8i9j10`, in either letter case, with or without separators and move numbers.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::draft::{Draft, Stone, excerpt};
-use crate::game::Point;
+use super::draft::{Draft, Drafts, Stone, excerpt};
+use crate::game::{Point, Size};
 
 pub fn write(moves: &[Point]) -> String {
     moves.iter().map(Point::to_string).collect()
@@ -19,6 +19,10 @@ pub(super) fn tokens(text: &str, line: usize) -> Result<Vec<Token>> {
     let is_separator = |c: char| c.is_whitespace() || ",;\"".contains(c);
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start_matches(is_separator));
     while let Some(first) = rest.bytes().next() {
+        ensure!(
+            tokens.len() <= 2 * Size::MAX_AREA,
+            "line {line}: no board has room for so many moves"
+        );
         let start = usize::from(first.is_ascii_alphabetic());
         let end = start + rest.bytes().skip(start).take_while(u8::is_ascii_digit).count();
         let tail = rest[end..].trim_start_matches(['.', ')', ':']);
@@ -56,20 +60,21 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
         is_numbered |= tokens.iter().any(|token| matches!(token, Token::MoveNumber(_)));
         is_column &= tokens.len() == 1 || (tokens.len() == 2 && line.1.contains([' ', '\t']));
     }
-    let mut drafts: Vec<Draft> = Vec::new();
+    let (mut drafts, mut current) = (Drafts::default(), None);
     for line in lines(text) {
         let tokens = of_line(line)?;
         let begins = match tokens.first() {
             Some(Token::MoveNumber(number)) => *number == 1,
             _ => !is_numbered && !is_column,
         };
-        let mut draft = drafts.pop_if(|_| !begins).unwrap_or_else(Draft::new);
+        current.take_if(|_| begins).into_iter().try_for_each(|ended| drafts.add(ended))?;
+        let draft = current.get_or_insert_with(Draft::new);
         for token in tokens {
             if let Token::Point(stone) = token {
                 draft.play(stone)?;
             }
         }
-        super::draft::add(&mut drafts, draft)?;
     }
-    Ok(drafts)
+    current.into_iter().try_for_each(|last| drafts.add(last))?;
+    Ok(drafts.games)
 }

@@ -46,7 +46,9 @@ pub(super) fn read(text: &str) -> Result<Draft> {
     let trailer: Vec<_> = lines.collect();
     if let Some(&(line, text)) = trailer.first()
         && (trailer.iter().any(|&(line, text)| stone(line, text).is_some())
-            || (text.starts_with(|c: char| c.is_ascii_digit()) && text.contains([',', ';', '\t'])))
+            || (text.starts_with(|c: char| c.is_ascii_digit())
+                && text.contains([',', ';', '\t', ' '])
+                && !text.contains(char::is_alphabetic)))
     {
         bail!("line {line}: expected a move x,y,time, found {}", excerpt(text));
     }

@@ -62,7 +62,7 @@ fn pos_is_read_however_it_is_typed() {
         "1 h8\t2 i9 3 j10",
         "h8\ni9\nj10",
         "h8 i9\nj10",
-        "pos=h8i9j10 side=white note=x",
+        "pos=h8i9j10 note=x",
     ];
     forms.iter().for_each(|form| assert_eq!(moves(form), ["h8i9j10"], "{form}"));
     assert_eq!(moves("h8i9\nempty\nh8 h9 h10"), ["h8i9", "", "h8h9h10"]);
@@ -101,6 +101,7 @@ fn sgf_is_read_as_programs_write_it() {
         &read_all("(;B[hh]LB[ih:x](;W[ih]C[a \\] b](;B[aa])(;B[bb]))(;W[ig]))").unwrap()[0];
     assert_eq!((&*pos(&reading.game.points()), reading.tree.steps().len()), ("h8i8a1", 5));
     assert_eq!(reading.game.moves[1].comment, "a ] b");
+    assert_eq!(one("(;B[hh];C[bad]W[ii])").moves[1].comment, "bad");
     let problem = one("(;SZ[9]RU[Soosyrv-8]PL[B]AddBlack[aa:bb][ee]AW[ii])");
     assert_eq!((&*pos(&problem.stones[0]), problem.first), ("a1b1a2b2e5", Color::Black));
     assert_eq!(problem.rule, Some(Rule::Renju));
@@ -152,6 +153,10 @@ fn refusals_name_the_place_and_the_cause() {
         ("(;B[h8])", "line 1, B: expected a point such as hh, found \"h8\""),
         ("(;B[hh]\n;W[ii]", "line 2: the file ends before the game's last \")\""),
         ("(;C[never\n\n", "line 1: a \"[\" is never closed"),
+        ("(;B[hh]);W[ii])", "line 1: there are moves outside the brackets of any game"),
+        ("black h8 white g7", "line 1: expected a point such as h8, found \"black h8 white g7\""),
+        ("Piskvorky 9x9\n8 8 0\n9 9 0", "line 2: expected a move x,y,time, found \"8 8 0\""),
+        (&"a1".repeat(5000), "line 1: no board has room for so many moves"),
         (&nested, "line 1: variations nest more than 1000 deep"),
         ("[Black ann]", "line 1, \"[Black ann]\": expected a tag [Name \"value\"]"),
     ];
@@ -190,7 +195,7 @@ fn every_format_gives_back_what_was_written_however_it_was_saved() {
             let padded = format!("\u{feff}\r\n{}\r\n", text.replace("\r\n", "\n\n"));
             let wide = padded.encode_utf16().flat_map(u16::to_le_bytes).collect();
             for bytes in [text.into_bytes(), padded.into_bytes(), wide] {
-                let overrides = Overrides { size: Some(game.size), rule: None };
+                let overrides = Overrides { size: Some(game.size), ..Overrides::default() };
                 assert_eq!(read(&bytes, overrides).unwrap()[0].game.points(), game.points());
             }
         }

@@ -42,7 +42,10 @@ impl Engine {
     ) -> Option<Report> {
         let time = spendable(board, limits);
         // A node takes at most about a microsecond.
-        let nodes = limits.nodes.unwrap_or(u64::MAX).min(time.min(LONGEST).as_micros() as u64);
+        let nodes = limits
+            .nodes
+            .unwrap_or(u64::MAX)
+            .min(time.min(LONGEST).saturating_sub(limits.start.elapsed()).as_micros() as u64);
         let mut field: Vec<_> = candidates(board, stones, limits.barred, random);
         let rounds = u64::from(field.len().max(2).ilog(THINNING)) + 1;
         let clock = Clock::exactly(time);
@@ -50,7 +53,7 @@ impl Engine {
         for round in 0..rounds {
             let nodes = Some((nodes / rounds / field.len() as u64).max(1));
             let each = Limits { start: limits.start, clock, nodes, ..Limits::none() };
-            let each = Limits { interrupt: limits.interrupt.clone(), ..each };
+            let each = Limits { depth: limits.depth, interrupt: limits.interrupt.clone(), ..each };
             let is_over = || limits.start.elapsed() >= time.min(limits.interrupt.limit());
             let in_time = field.iter().take_while(|_| !is_over());
             let mut reports: Vec<_> = in_time.filter_map(|s| self.judge(board, s, &each)).collect();
@@ -93,6 +96,7 @@ impl Engine {
         if stones == 3
             && white.score.value().abs() <= NEARLY_EVEN
             && let Some(offer) = self.balance(board, (2, 0), limits, random)
+            && offer.nodes > 0
         {
             return Some(Swap2::Offer(offer.line));
         }

@@ -100,6 +100,10 @@ impl Engine {
         self.resources = resources;
     }
 
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
     /// Empties the table.
     pub fn forget(&mut self) {
         (self.table, self.table_bytes) = (Table::new(0), 0);
@@ -174,9 +178,11 @@ impl Engine {
         (threat::solve(board, goal, self.means(&budget), &self.team), budget.nodes())
     }
 
-    /// The proof of a win that [`Engine::solve`] has just found.
+    /// The proof of a win that [`Engine::solve`] has just found. That takes a moment, unless the
+    /// table has lost much of it, and is not interrupted: a win is worth the wait.
     pub fn prove(&self, board: &Board, goal: Goal) -> Option<Proof> {
-        threat::prove(board, goal, self.means(&Limits::none().budget(Duration::MAX)))
+        const LONGEST: Duration = Duration::from_secs(10);
+        threat::prove(board, goal, self.means(&Limits::none().budget(LONGEST)))
     }
 
     fn means<'a>(&'a self, budget: &'a Budget) -> Means<'a> {
@@ -185,7 +191,7 @@ impl Engine {
 }
 
 /// The moves to choose from, and their score if that needs no search.
-fn choices(board: &Board, barred: PointSet) -> (PointSet, Option<Score>) {
+pub(super) fn choices(board: &Board, barred: PointSet) -> (PointSet, Option<Score>) {
     let sensible = sensible_moves(board);
     let (allowed, others) = (sensible - barred, board.legal(board.empty_points() - barred));
     if allowed.is_empty() && !others.is_empty() {

@@ -5,6 +5,7 @@ mod clock;
 mod engine;
 mod history;
 mod lead;
+mod level;
 mod params;
 mod picker;
 mod pruning;
@@ -19,6 +20,7 @@ mod tests;
 pub use balance::Swap2;
 pub use clock::Clock;
 pub use engine::{Engine, Limits, Resources};
+pub use level::Level;
 #[cfg(feature = "internals")]
 pub use params::Params;
 pub use report::{Event, Report};

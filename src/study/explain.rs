@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::shapes::{Name, made_by};
+use super::shapes::{Name, figures, made_by};
 use crate::budget::{Budget, Interrupt};
 use crate::game::{Board, Color, Point, Threats};
 use crate::threat::{Situation, quick_win};
@@ -22,6 +22,11 @@ pub fn line(board: &Board, moves: &[Point]) -> Vec<Remark> {
         Remark { color, point, text }
     };
     moves.iter().map(remark).collect()
+}
+
+/// Whether a move makes a three or a four, or has one to answer.
+pub fn is_forcing(board: &Board, point: Point) -> bool {
+    Situation::of(board) != Situation::Free || made_by(board, board.side(), point).is_some()
 }
 
 /// What a move by the side to move does, to follow its point in a sentence.
@@ -77,8 +82,14 @@ fn answer_to_three(board: &Board, point: Point) -> String {
     let is_stopped =
         after.legal(after.points_making(after.side(), Threats::WINNING_FOUR)).is_empty();
     match is_stopped {
-        true => "stops the three".into(),
+        true => format!("stops the {}", threat_name(board)),
         false if after.can_make(board.side(), Threats::FIVE) => "gains a move".into(),
         false => "cannot stop every threat".into(),
     }
+}
+
+/// What the side to move faces: a three on the board, or else a point that would make two fours.
+fn threat_name(board: &Board) -> Name {
+    let mut standing = figures(board).into_iter().filter(|figure| figure.color != board.side());
+    standing.find(|figure| figure.name.is_three()).map_or(Name::DoubleFour, |three| three.name)
 }

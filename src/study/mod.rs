@@ -3,6 +3,7 @@
 pub mod diagram;
 pub mod explain;
 pub mod page;
+pub mod puzzles;
 pub mod review;
 pub mod shapes;
 pub mod solution;

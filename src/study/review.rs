@@ -17,6 +17,8 @@ const MISTAKE: f64 = 0.12;
 const BLUNDER: f64 = 0.25;
 /// A player with this win chance is still in the game.
 const IN_THE_GAME: f64 = 0.35;
+/// Where Black begins with a great lead, White has to make do with this one.
+const NOT_YET_LOST: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -200,7 +202,8 @@ fn judge(board: &Board, point: Point, after: Score, report: Report) -> Judgement
 fn losing_move(moves: &[Judgement], loser: Color) -> Option<usize> {
     let own = || moves.iter().enumerate().filter(|(_, step)| step.color == loser);
     own().next_back().filter(|(_, last)| last.after.win_chance() < IN_THE_GAME)?;
-    let since = own().rfind(|(_, step)| step.before.win_chance() >= IN_THE_GAME);
+    let last_with = |chance| own().rfind(|(_, step)| step.before.win_chance() >= chance);
+    let since = last_with(IN_THE_GAME).or_else(|| last_with(NOT_YET_LOST));
     let later = own().filter(|&(place, _)| since.is_none_or(|since| place >= since.0));
     let worst = later.max_by(|a, b| a.1.loss().total_cmp(&b.1.loss()));
     worst.filter(|(_, step)| step.loss() > 0.0).map(|(place, _)| place)

@@ -109,6 +109,12 @@ pub fn made_by(board: &Board, color: Color, point: Point) -> Option<Name> {
     Some(names.pop().and_then(|second| best.joined(second)).unwrap_or(best))
 }
 
+/// The lines in which a `color` stone on `point` would be one stone short of an open three.
+pub fn open_twos(board: &Board, color: Color, point: Point) -> usize {
+    let shapes = board.shapes(color, point).into_iter();
+    shapes.filter(|shape| matches!(shape, Shape::OpenTwo | Shape::WideTwo)).count()
+}
+
 /// The points where either colour could make a double threat or better, strongest first.
 pub fn chances(board: &Board) -> Vec<(Color, Point, Name)> {
     let mut found = Vec::new();

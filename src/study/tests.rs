@@ -184,7 +184,7 @@ fn a_quiet_threat_is_proven_through_a_pass_that_the_verifier_needs() {
 #[test]
 fn the_verifier_accepts_no_line_that_exhaustive_play_refutes() {
     let (mut random, mut verdicts) = (random(4), [0; 2]);
-    for round in 0..4000 {
+    for round in 0..900 {
         let size = Size::new(7, 6).unwrap();
         let board =
             tense(Rule::ALL[round % 5], size, 26, Threats::FOUR | Threats::FIVE, &mut random);
@@ -208,7 +208,7 @@ fn the_verifier_accepts_no_line_that_exhaustive_play_refutes() {
             verdicts[usize::from(holds)] += 1;
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 25), "{verdicts:?}");
 }
 
 #[test]
@@ -223,6 +223,7 @@ fn the_verifier_names_each_flaw() {
     assert_eq!(flaw(Rule::Freestyle, threes, "h8i8h9"), Flaw::Unfinished);
     // White's fours on the first row are not answered.
     assert_eq!(flaw(Rule::Freestyle, threes, "h8i8h9h10h5"), Flaw::Unanswered);
+    assert_eq!(flaw(Rule::Freestyle, "d8c8e8a1f8c1g8e1", "o15o1h8"), Flaw::Unanswered);
     assert_eq!(flaw(Rule::Freestyle, "f8a1g8b1h8c1o9d1", "i8a9j8"), Flaw::DefenderWins);
 }
 

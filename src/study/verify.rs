@@ -146,7 +146,10 @@ impl Checker<'_> {
             return Err(Flaw::Drawn);
         }
         let is_listed = self.strategy.contains_key(&stones);
-        if self.board.can_make(side, Threats::FIVE)
+        // A listed move must win, even where a five would.
+        let takes_five = |listed: &Point| self.fives(side).contains(*listed);
+        if (self.board.can_make(side, Threats::FIVE)
+            && self.strategy.get(&stones).is_none_or(takes_five))
             || self.won.contains(&stones)
             || (!is_listed && self.has_winning_four())
         {

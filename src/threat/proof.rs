@@ -113,9 +113,7 @@ impl Reader<'_> {
         }
         let plan = self.plans.get(&(board.key() ^ stone));
         let Some(plan) = plan.filter(|plan| board.is_legal(plan.attack)) else { return false };
-        if board.threats(board.side(), plan.attack).has(Threats::FIVE) {
-            return false;
-        }
+
         board.play(plan.attack);
         let wins = match Situation::of(board) {
             Situation::Decided(score) => score.is_loss(),

@@ -1,7 +1,7 @@
 //! What a position's threats settle without a search.
 
 use super::defence::{Blocks, four_blocks};
-use crate::game::{Board, Point, Threats};
+use crate::game::{Board, Point, Shape, Threats};
 use crate::score::Score;
 
 /// The state of play for the side to move.
@@ -59,8 +59,13 @@ pub fn winning_move(board: &Board) -> Option<Point> {
 #[inline]
 pub fn wins_in_five(board: &Board) -> bool {
     let own = board.side();
-    board.can_make(own, Threats::FOUR_THREE | Threats::DOUBLE_THREE)
+    let doubles = Threats::FOUR_THREE | Threats::DOUBLE_THREE;
+    // A stone in one line of Black's forbidden double four would make the other a legal four.
+    let frees_no_four = |point| !board.shapes(!own, point).into_iter().any(Shape::is_four);
+    board.can_make(own, doubles)
         && !board.can_make(!own, Threats::FOUR | Threats::FIVE)
         && !board.rule().has_fouls(own)
         && board.moves_left() >= 5
+        && (!board.rule().has_fouls(!own)
+            || board.points_making(own, doubles).into_iter().any(frees_no_four))
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::options::Source;
 use crate::cli::tools::note;
+use crate::game::Rule;
 use crate::record::{self, Reading, psq, sgf};
 
 /// Prints a game in another format. It keeps every move, and judges no wins
@@ -35,16 +36,22 @@ impl Convert {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn write(&self, Reading { game, tree, .. }: &Reading) -> Result<String> {
+    fn write(&self, Reading { game, tree, lost_comments, .. }: &Reading) -> Result<String> {
         let points = game.points();
         let has_variations = tree.steps().len() > tree.main_line().len();
         if self.to == Format::Sgf {
+            if *lost_comments {
+                note("warning: the comments in the variations are left out");
+            }
             let is_whole = tree.main_line() == points;
             return Ok(if is_whole { sgf::write_tree(game, tree) } else { sgf::write(game) });
         }
         ensure!(game.is_plain(), "only SGF can hold set-up stones, or a game that White begins");
         if has_variations {
             note("warning: only SGF can hold the variations; this is the main line");
+        }
+        if let Some(rule) = game.rule.filter(|&rule| rule != Rule::Freestyle) {
+            note(format_args!("This format names no rule: read it with --rule {rule}"));
         }
         Ok(match self.to {
             Format::Psq => psq::write(game),

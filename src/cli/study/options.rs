@@ -49,40 +49,37 @@ pub struct Source {
 impl Source {
     /// Every game that was asked for. There is at least one.
     pub fn all(&self) -> Result<Vec<Reading>> {
-        let mut readings = self.read()?;
-        if let Some(number) = self.game.map(NonZero::get) {
-            let count = readings.len();
-            ensure!(number <= count, "there is no game {number}: the last is game {count}");
-            readings = vec![readings.swap_remove(number - 1)];
-        }
-        for Reading { game, cut_short, .. } in &mut readings {
-            if let Some(cause) = cut_short {
-                note(format_args!("warning: {cause}; the game is read up to that move"));
-            }
-            let (count, wanted) = (game.moves.len(), self.last_move.unwrap_or(game.moves.len()));
-            ensure!(wanted <= count, "there is no move {wanted}: the last is move {count}");
-            game.result = game.result.filter(|_| wanted == count);
-            game.moves.truncate(wanted);
-            if let Some(side) = self.side.filter(|&side| side != game.mover(wanted)) {
-                let mut board = game.start();
-                game.points().into_iter().for_each(|point| board.play(point));
-                *game =
-                    Game { title: game.title.clone(), ..Game::starting_at(&board.with_side(side)) };
-            }
-        }
-        Ok(readings)
+        self.read()?.into_iter().map(|reading| self.prepare(reading)).collect()
     }
 
     /// The game that was asked for, or else the first.
     pub fn one(&self) -> Result<Reading> {
-        let mut readings = self.all()?;
+        let mut readings = self.read()?;
         if readings.len() > 1 {
             note(format_args!(
                 "Taking the first of {} games; --game picks another",
                 readings.len()
             ));
         }
-        Ok(readings.swap_remove(0))
+        self.prepare(readings.swap_remove(0))
+    }
+
+    /// Applies `--move` and `--side`.
+    fn prepare(&self, mut reading: Reading) -> Result<Reading> {
+        if let Some(cause) = &reading.cut_short {
+            note(format_args!("warning: {cause}; the game is read up to that move"));
+        }
+        let game = &mut reading.game;
+        let (count, wanted) = (game.moves.len(), self.last_move.unwrap_or(game.moves.len()));
+        ensure!(wanted <= count, "there is no move {wanted}: the last is move {count}");
+        game.result = game.result.filter(|_| wanted == count);
+        game.moves.truncate(wanted);
+        if let Some(side) = self.side.filter(|&side| side != game.mover(wanted)) {
+            let mut board = game.start();
+            game.points().into_iter().for_each(|point| board.play(point));
+            *game = Game { title: game.title.clone(), ..Game::starting_at(&board.with_side(side)) };
+        }
+        Ok(reading)
     }
 
     /// Fails if writing to `output` would destroy the input.
@@ -95,7 +92,8 @@ impl Source {
     }
 
     fn read(&self) -> Result<Vec<Reading>> {
-        let overrides = Overrides { rule: self.rule, size: self.size };
+        let overrides =
+            Overrides { rule: self.rule, size: self.size, game: self.game.map(NonZero::get) };
         let typed = |text: &str| record::read_typed(text, overrides).map(|reading| vec![reading]);
         match &self.input[..] {
             [] => {

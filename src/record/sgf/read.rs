@@ -4,14 +4,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::tokens::{Token, Tokens};
 use crate::game::{Color, Size};
-use crate::record::draft::{self, Draft, Stone, excerpt, rule_named};
+use crate::record::draft::{Draft, Drafts, MOST_STONES, Stone, excerpt, rule_named};
 use crate::record::{Finish, Forfeit, text};
 
 /// Twice what a variation at every move of the largest board needs.
 const DEEPEST: usize = 1000;
 
 pub fn is_in(text: &str) -> bool {
-    Tokens::new(text).find_game()
+    Tokens::new(text).skip_to_game().len() < text.len()
 }
 
 /// The text of a file that is not Unicode, by the character set that it names. SGF's default is
@@ -30,19 +30,35 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
 }
 
 pub fn read(text: &str) -> Result<Vec<Draft>> {
-    let (mut tokens, mut drafts) = (Tokens::new(text), Vec::new());
-    while tokens.find_game() {
-        draft::add(&mut drafts, game(&mut tokens)?)?;
+    let (mut tokens, mut drafts) = (Tokens::new(text), Drafts::default());
+    loop {
+        let (line, skipped) = (tokens.line, tokens.skip_to_game());
+        let has_moves = skipped.contains("B[") || skipped.contains("W[");
+        ensure!(!has_moves, "line {line}: there are moves outside the brackets of any game");
+        if tokens.is_at_end() {
+            return Ok(drafts.games);
+        }
+        drafts.add(game(&mut tokens)?)?;
     }
-    Ok(drafts)
 }
 
 fn game(tokens: &mut Tokens) -> Result<Draft> {
-    let mut reader = Reader { draft: Draft::new(), first: None, ply: 0 };
+    let mut reader = Reader {
+        draft: Draft::new(),
+        first: None,
+        ply: 0,
+        comment: String::new(),
+        has_move: false,
+    };
     // Where each open variation began.
     let mut forks = Vec::new();
     loop {
-        match tokens.next()? {
+        let token = tokens.next()?;
+        if !matches!(token, Token::Property(..)) {
+            reader.end_node();
+        }
+        match token {
+            Token::Node => {}
             Token::Open => forks.push(reader.ply),
             Token::Close => reader.ply = forks.pop().unwrap_or_default(),
             Token::Property(name, values) => reader
@@ -65,6 +81,9 @@ struct Reader {
     first: Option<Color>,
     /// The moves so far on the current line.
     ply: usize,
+    /// The current node's comment, which may come before its move.
+    comment: String,
+    has_move: bool,
 }
 
 impl Reader {
@@ -94,20 +113,30 @@ impl Reader {
             "DT" => game.date = value.into(),
             "PB" | "PW" => game.names[usize::from(name == "PW")] = value.into(),
             "RE" => game.result = result(value),
-            "GC" | "C" => {
-                let last = self.draft.moves.last_mut().filter(|last| last.ply + 1 == self.ply);
-                match last.filter(|_| name == "C") {
-                    Some(last) => append(&mut last.comment, value),
-                    None if name == "GC" || self.ply == 0 => append(&mut game.comment, value),
-                    None => {}
-                }
-            }
+            "GC" => append(&mut game.comment, value),
+            "C" => append(&mut self.comment, value),
             _ => {}
         }
         Ok(())
     }
 
+    /// Gives the node's comment to the last move, or to the game.
+    fn end_node(&mut self) {
+        let (comment, ply) = (std::mem::take(&mut self.comment), self.ply);
+        match self.draft.moves.last_mut().filter(|last| last.ply + 1 == ply) {
+            Some(last) => append(&mut last.comment, &comment),
+            None => append(&mut self.draft.game.comment, &comment),
+        }
+        self.has_move = false;
+    }
+
     fn play(&mut self, color: Color, value: &str, line: usize) -> Result<()> {
+        // A second move begins a node, semicolon or not.
+        if self.has_move {
+            self.end_node();
+        }
+        self.has_move = true;
+        ensure!(self.draft.moves.len() < MOST_STONES, "it holds more than {MOST_STONES} stones");
         let is_small = self.draft.size.is_none_or(|size| size.width().max(size.height()) < 20);
         let is_pass = value.is_empty() || (value == "tt" && is_small);
         ensure!(self.ply <= Size::MAX_AREA, "no board has room for so many moves");

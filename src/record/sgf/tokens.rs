@@ -7,6 +7,7 @@ use crate::record::draft::excerpt;
 pub enum Token {
     Open,
     Close,
+    Node,
     /// A name and its values, of which there is at least one.
     Property(String, Vec<String>),
 }
@@ -33,18 +34,23 @@ impl<'a> Tokens<'a> {
         self.take(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()))
     }
 
-    /// Passes over the text between games, and says whether another begins.
-    pub fn find_game(&mut self) -> bool {
+    /// Passes over the text before the next game, and returns it.
+    pub fn skip_to_game(&mut self) -> &'a str {
+        let start = self.rest;
         while !self.rest.is_empty() && !begins_game(self.rest) {
             self.take(usize::from(self.rest.starts_with('(')));
             self.take_while(|c| c != '(');
         }
-        !self.rest.is_empty()
+        &start[..start.len() - self.rest.len()]
     }
 
-    /// The next token of a game. Semicolons count for nothing: each move begins a node.
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// The next token of a game.
     pub fn next(&mut self) -> Result<Token> {
-        self.take_while(|c| c == ';' || c.is_whitespace());
+        self.take_while(char::is_whitespace);
         let name = self.take_while(|c| c.is_ascii_alphabetic());
         let mut values = Vec::new();
         while !name.is_empty() && self.rest.trim_start().starts_with('[') {
@@ -58,9 +64,13 @@ impl<'a> Tokens<'a> {
                 Token::Property(capitals.unwrap_or_else(|| name.to_uppercase()), values)
             }
             (_, None) => bail!("line {}: the file ends before the game's last \")\"", self.line),
-            ("", Some(bracket @ ('(' | ')'))) => {
+            ("", Some(bracket @ ('(' | ')' | ';'))) => {
                 self.take(1);
-                if bracket == '(' { Token::Open } else { Token::Close }
+                match bracket {
+                    '(' => Token::Open,
+                    ')' => Token::Close,
+                    _ => Token::Node,
+                }
             }
             _ => {
                 let found = excerpt(if name.is_empty() { self.rest } else { name });

@@ -1,0 +1,46 @@
+//! `kaya serve`.
+
+use std::io::{self, Write};
+use std::net::{TcpListener, ToSocketAddrs};
+
+use anyhow::{Context, Result};
+
+use crate::serve::{self, PublicUrl, Site};
+
+const DEFAULT_PORT: u16 = 5555;
+
+/// Serves a board in the browser: play the computer or a friend, and solve the daily puzzles
+#[derive(clap::Args)]
+pub struct Serve {
+    /// 0 picks a free one [default: 5555, or else a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The address to listen on. 0.0.0.0 lets in everyone who can reach this computer
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    host: String,
+    /// Where others find the server, such as https://five.example.org behind a reverse proxy
+    #[arg(long, value_name = "URL")]
+    public_url: Option<PublicUrl>,
+}
+
+impl Serve {
+    pub fn run(&self) -> Result<()> {
+        let host = self.host.trim_matches(['[', ']']);
+        let bind = |port| TcpListener::bind(&*(host, port).to_socket_addrs()?.collect::<Vec<_>>());
+        let port = self.port.unwrap_or(DEFAULT_PORT);
+        let listener = match bind(port) {
+            Err(error) if self.port.is_none() && error.kind() == io::ErrorKind::AddrInUse => {
+                bind(0)
+            }
+            bound => bound,
+        };
+        let listener = listener.with_context(|| format!("cannot listen on {host}, port {port}"))?;
+        let site = Site::new(listener.local_addr()?, host, self.public_url.clone());
+        let reach = match site.is_local() {
+            true => "Only this computer can connect; --host 0.0.0.0 lets friends in.",
+            false => "Whoever can reach this address can play.",
+        };
+        writeln!(io::stdout(), "Open {}\n{reach} Ctrl-C ends all games.", site.url())?;
+        Ok(serve::run(listener, site)?)
+    }
+}

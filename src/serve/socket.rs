@@ -1,0 +1,153 @@
+//! One page's connection to its table.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use axum::extract::ws::{Message, WebSocket};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, interval_at};
+
+use super::advice::Advice;
+use super::hall::{Hall, NO_TABLE, token};
+use super::limits::{MESSAGE_BYTES, SILENCE};
+use super::room::Visit;
+use super::table::{Refusal, Seat, require};
+use crate::game::{Point, Size, parse_points};
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Request {
+    /// The first message. The key is empty for someone who has no seat.
+    Hello {
+        key: String,
+    },
+    Join {
+        name: String,
+    },
+    SeatComputer {
+        level: String,
+    },
+    Move {
+        point: String,
+        number: usize,
+    },
+    Undo,
+    Resign,
+    Next,
+    Hint,
+    Analysis,
+}
+
+/// The end of a connection, with the last word for the page if it can still hear.
+type Parting = Option<Refusal>;
+
+pub async fn attend(mut socket: WebSocket, hall: Arc<Hall>, table: String) {
+    if let Err(Some(text)) = converse(&mut socket, &hall, &table).await {
+        let _ =
+            send(&mut socket, json!({ "type": "closed", "gone": text == NO_TABLE, "text": text }))
+                .await;
+        let _ = socket.send(Message::Close(None)).await;
+    }
+}
+
+async fn converse(socket: &mut WebSocket, hall: &Hall, table: &str) -> Result<(), Parting> {
+    let Ok(Request::Hello { key }) = receive(socket).await? else {
+        return Err(Some("The first message must be a hello.".into()));
+    };
+    let mut visit = hall.find(table).ok_or(Some(NO_TABLE.into()))?.enter(&key)?;
+    let (url, is_local) = (format!("{}/t/{table}", hall.site.url()), hall.site.is_local());
+    send(socket, json!({ "type": "invite", "url": url, "local": is_local })).await?;
+
+    let mut pings = interval_at(Instant::now() + SILENCE / 3, SILENCE / 3);
+    let mut advice = JoinSet::new();
+    loop {
+        let reply = tokio::select! {
+            // Changes that a slow page misses are merged, so nothing queues up for it.
+            _ = visit.changes.changed() => {
+                require(*visit.changes.borrow_and_update(), NO_TABLE)?;
+                Ok(Some(visit.room.view(&visit.key)))
+            }
+            request = receive(socket) => request?.and_then(|request| act(request, &mut visit, &mut advice)),
+            Some(Ok(given)) = advice.join_next() => given.map(Some),
+            _ = pings.tick() => {
+                socket.send(Message::Ping(Default::default())).await.map_err(|_| None)?;
+                // A page cannot see a ping, and needs to know that the line is alive.
+                Ok(Some(json!({ "type": "alive" })))
+            }
+        };
+        if let Some(reply) =
+            reply.unwrap_or_else(|text| Some(json!({ "type": "refused", "text": text })))
+        {
+            send(socket, reply).await?;
+        }
+    }
+}
+
+/// Carries out a request, and returns what only its sender is told.
+fn act(
+    request: Request,
+    visit: &mut Visit,
+    advice: &mut JoinSet<Result<Value, Refusal>>,
+) -> Result<Option<Value>, Refusal> {
+    let (room, key) = (Arc::clone(&visit.room), visit.key.clone());
+    match request {
+        Request::Hello { .. } => return Err("You have already said hello.".into()),
+        Request::Join { name } => {
+            require(key.is_empty(), "You already have a seat.")?;
+            let key = token()?;
+            room.change(|table| table.fill_seat(Seat::person(&name, &key)?))?;
+            *visit = room.enter(&key)?;
+            return Ok(Some(json!({ "type": "seated", "key": key })));
+        }
+        Request::SeatComputer { level } => {
+            room.change(|table| table.seat_computer(&key, level.parse()?))?
+        }
+        Request::Move { point, number } => {
+            room.change(|table| table.play(&key, one_point(&point, table.board.size())?, number))?
+        }
+        Request::Undo => room.change(|table| table.undo(&key))?,
+        Request::Resign => room.change(|table| table.resign(&key))?,
+        Request::Next => room.change(|table| table.go_on(&key))?,
+        Request::Hint | Request::Analysis => {
+            require(advice.len() < 3, "The engine is still working on your last questions.")?;
+            let kind =
+                if matches!(request, Request::Hint) { Advice::Hint } else { Advice::Analysis };
+            advice.spawn(async move { room.advise(&key, kind).await });
+        }
+    }
+    Ok(None)
+}
+
+pub fn one_point(text: &str, size: Size) -> Result<Point, Refusal> {
+    match parse_points(text, size).map_err(|bad| bad.to_string())?[..] {
+        [point] => Ok(point),
+        _ => Err("expected one point, such as h8".into()),
+    }
+}
+
+/// The next request, or why a message is none.
+async fn receive(socket: &mut WebSocket) -> Result<Result<Request, Refusal>, Parting> {
+    loop {
+        match socket.recv().await.ok_or(None)?.map_err(broken)? {
+            Message::Close(_) => return Err(None),
+            Message::Ping(_) | Message::Pong(_) => {}
+            message => {
+                let request = serde_json::from_slice(&message.into_data());
+                return Ok(request.map_err(|error| format!("That is no request: {error}")));
+            }
+        }
+    }
+}
+
+/// A line that has failed gets no last word, so that the page dials again.
+fn broken(error: axum::Error) -> Parting {
+    let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+    let refusal = format!("A message must be well formed, and {MESSAGE_BYTES} bytes at most.");
+    (!causes.any(|cause| cause.is::<std::io::Error>())).then_some(refusal)
+}
+
+async fn send(socket: &mut WebSocket, message: Value) -> Result<(), Parting> {
+    socket.send(Message::text(message.to_string())).await.map_err(|_| None)
+}

@@ -1,0 +1,125 @@
+//! The server's guards and messages. `web/tests` drives the page itself.
+
+mod client;
+
+use client::{Page, Server};
+use serde_json::json;
+
+fn refusal(page: &mut Page) -> String {
+    page.expect("refused")["text"].as_str().unwrap().into()
+}
+
+#[track_caller]
+fn assert_reply(response: &str, status: u16, part: &str) {
+    assert!(
+        response.starts_with(&format!("HTTP/1.1 {status}")) && response.contains(part),
+        "{response}"
+    );
+}
+
+#[test]
+fn foreign_and_oversized_requests_are_refused() {
+    let server = Server::start();
+    assert_reply(&server.request("GET /", "Host: localhost", ""), 200, "default-src 'self'");
+    assert_reply(&server.request("GET /", "Host: rebound.example", ""), 403, "that Host");
+    for start in ["POST /api/tables", "GET /api/tables/any"] {
+        let headers = "Host: localhost\r\nOrigin: http://other.example";
+        assert_reply(&server.request(start, headers, ""), 403, "another site");
+    }
+    let post = |body: &str| server.request("POST /api/tables", "Host: localhost", body);
+    assert_reply(&post(&" ".repeat(1025)), 413, "1024 bytes at most");
+    let table = |size, name: &str| json!({ "rule": "renju", "size": size, "opponent": "easy", "name": name });
+    assert_reply(&post(&table("99", "Ann").to_string()), 400, "from 5 to 22");
+    assert_reply(&post(&table("9", &"x".repeat(25)).to_string()), 400, "24 letters at most");
+    assert_reply(
+        &server.request("GET /assets/..%2FCargo.toml", "Host: localhost", ""),
+        404,
+        "no such",
+    );
+}
+
+#[test]
+fn only_a_seats_key_moves_for_it_and_no_key_is_shown() {
+    let server = Server::start();
+    let (token, mut host) = server.open("remote");
+    let mut guest = server.join(&token);
+    let mut watcher = server.visit(&token, &token);
+    watcher.play("h8", 1);
+    assert_eq!(refusal(&mut watcher), "You are only watching this table.");
+    guest.play("h8", 1);
+    assert_eq!(refusal(&mut guest), "It is not your turn.");
+    for kind in ["hint", "analysis", "undo"] {
+        host.send(json!({ "type": kind }));
+        assert!(refusal(&mut host).starts_with("There is no help"));
+    }
+    host.play("z99", 1);
+    assert_eq!(refusal(&mut host), "z99 is off the 15x15 board");
+    host.send(json!({ "type": "cheat" }));
+    assert!(refusal(&mut host).starts_with("That is no request"));
+    host.play("h8", 1);
+    let seen = watcher.until_stones(1).to_string();
+    assert!(seen.split(|c: char| !c.is_ascii_hexdigit()).all(|word| word.len() < 32), "{seen}");
+
+    drop(guest);
+    host.until(|table| table["seats"][1]["away"] == true);
+    host.send(json!({ "type": "join", "name": "x".repeat(1100) }));
+    assert!(host.expect("closed")["text"].as_str().unwrap().contains("1024 bytes at most"));
+    assert!(
+        server.visit("gone", "").expect("closed")["text"].as_str().unwrap().contains("expired")
+    );
+}
+
+#[test]
+fn the_computer_takes_an_empty_seat_and_its_thinking_can_be_undone() {
+    let server = Server::start();
+    let (_, mut host) = server.open("remote");
+    host.send(json!({ "type": "seat_computer", "level": "full" }));
+    host.play("h8", 1);
+    host.send(json!({ "type": "undo" }));
+    host.play("a1", 1);
+    let table = host.until_stones(2);
+    assert_eq!((&table["stones"][0]["point"], &table["version"]), (&json!("a1"), &json!(5)));
+}
+
+#[test]
+fn a_finished_game_is_hinted_saved_and_reviewed() {
+    let server = Server::start();
+    let (token, mut page) = server.open("friend");
+    let get = |file| server.request(&format!("GET /t/{token}/{file}"), "Host: localhost", "");
+    (1..).zip(["h8", "a1", "i8", "o1", "j8"]).for_each(|(number, point)| page.play(point, number));
+    page.send(json!({ "type": "hint" }));
+    assert!(page.expect("hint")["text"].as_str().unwrap().ends_with("8 stops the open three."));
+    assert_reply(&get("game.sgf"), 409, "not over");
+    (6..).zip(["a15", "k8", "l8", "g8"]).for_each(|(number, point)| page.play(point, number));
+    assert_eq!(page.until_stones(9)["five"], json!(["g8", "h8", "i8", "j8", "k8"]));
+    assert_reply(&get("game.sgf"), 200, "PB[Player 1]PW[Player 2]RE[B+];B[hh];W[aa]");
+    assert_reply(&get("game.psq"), 200, "Piskvorky 15x15, 11:11, 0\r\n8,8,0");
+    assert_reply(&get("review"), 200, "\"winner\":\"black\"");
+}
+
+#[test]
+fn watchers_have_a_limit_that_does_not_shut_a_player_out() {
+    let server = Server::start();
+    let (token, _host) = server.open("remote");
+    let mut guest = server.visit(&token, "");
+    guest.send(json!({ "type": "join", "name": "Bo" }));
+    let key = guest.expect("seated")["key"].as_str().unwrap().to_owned();
+    let mut watchers: Vec<_> = (0..50).map(|_| server.visit(&token, "")).collect();
+    watchers.iter_mut().for_each(|watcher| drop(watcher.expect("table")));
+    assert_eq!(
+        server.visit(&token, "").expect("closed")["text"],
+        "A table has room for 50 watchers."
+    );
+    assert_eq!(server.visit(&token, &key).expect("table")["status"], "Ann to move.");
+}
+
+// Other systems allow a process too few open files by default.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_server_says_so() {
+    let server = Server::start();
+    let _held: Vec<_> = (0..900).map(|_| server.dial()).collect();
+    let mut response = String::new();
+    std::io::Read::read_to_string(&mut server.dial(), &mut response).unwrap();
+    assert_reply(&response, 503, "900 connections at most");
+}
