@@ -118,12 +118,6 @@ impl Board {
         Self { simd, ..self }
     }
 
-    /// The same stones as a new set-up, with `side` to move.
-    pub fn with_side(&self, side: Color) -> Self {
-        let cells = (self.points - self.empty_points()).into_iter().map(|p| (p, self.cell(p)));
-        Self::set_up(self.rule, self.size, cells, side)
-    }
-
     /// Puts a stone of the side to move on the empty `point`.
     pub fn play(&mut self, point: Point) {
         debug_assert!(self.is_empty(point));
@@ -309,29 +303,6 @@ impl Board {
             return points;
         }
         points.into_iter().filter(|&point| self.is_legal(point)).collect()
-    }
-
-    /// Who has won after a move on the empty `point`: the mover by a five, or the other by a foul.
-    pub fn winner_after(&self, point: Point) -> Option<Color> {
-        let is_five = self.threats(self.side, point).has(Threats::FIVE);
-        is_five.then_some(self.side).or(self.foul(self.side, point).map(|_| !self.side))
-    }
-
-    /// Who has a five on the board.
-    pub fn winner(&self) -> Option<Color> {
-        Color::BOTH.into_iter().find(|&color| !self.five(color).is_empty())
-    }
-
-    /// The stones in `color`'s winning lines.
-    pub fn five(&self, color: Color) -> PointSet {
-        let wins = |&stone: &Point| self.shapes(color, stone).contains(&Shape::Five);
-        self.stones(color).into_iter().filter(wins).collect()
-    }
-
-    /// The stones of one colour.
-    pub fn stones(&self, color: Color) -> PointSet {
-        let taken = (self.points - self.empty_points()).into_iter();
-        taken.filter(|&point| self.cell(point) == color.into()).collect()
     }
 }
 

@@ -10,6 +10,7 @@ mod point_set;
 mod rule;
 mod shape;
 mod shape_table;
+mod survey;
 mod threats;
 mod tree;
 

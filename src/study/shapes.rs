@@ -31,8 +31,11 @@ impl Name {
         }
     }
 
-    /// With "a" or "an".
+    /// As it follows "makes".
     pub fn with_article(self) -> String {
+        if self == Self::Five {
+            return self.to_string();
+        }
         format!("{} {self}", if self.text().starts_with('o') { "an" } else { "a" })
     }
 

@@ -30,7 +30,7 @@ pub struct Quest {
 /// Each kind of attack, and the parts of the time left of which it may take one. The narrow kinds
 /// go first: they are quick to settle, and their wins are easy to follow.
 const STAGES: [(Attack, usize); 3] =
-    [(Attack::Fours, 2), (Attack::ThreesAndFours, 16), (Attack::Quiet, 1)];
+    [(Attack::Fours, 2), (Attack::ThreesAndFours, 25), (Attack::Quiet, 1)];
 
 pub fn solve(engine: &mut Engine, board: &Board, quest: Quest, effort: &Effort) -> Solution {
     let start = Instant::now();

@@ -2,6 +2,7 @@
 //!
 //! Every win that this module claims is proven, counter-fours and fouls included.
 
+mod branches;
 mod defence;
 mod fours;
 mod proof;

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use super::branches::candidates;
 use super::situation::Situation;
-use super::solver::{Attack, Goal, Means, Solver, Verdict, candidates};
+use super::solver::{Attack, Goal, Means, Solver, Verdict};
 use super::standing::Role;
 use crate::game::{Board, Point, Threats, Tree};
 

@@ -6,13 +6,13 @@
 
 use std::sync::OnceLock;
 
-use super::defence::three_defences;
+use super::branches::{Branch, candidates, guess, survey};
 use super::fours::quick_win;
 use super::situation::{Situation, winning_move, wins_in_five};
-use super::standing::{Finding, MOST_WORK, Role, Standing, Work};
+use super::standing::{Finding, Role, Standing, Work};
 use crate::budget::{Budget, Meter};
 use crate::eval::{Evaluator, Network, RatedMoves};
-use crate::game::{Board, Point, PointSet, Threats};
+use crate::game::{Board, Point, PointSet};
 use crate::table::Table;
 use crate::team::Team;
 
@@ -61,6 +61,9 @@ pub struct Means<'a> {
 
 /// A line is followed until it looks this many times as hard as the next best.
 const PATIENCE: f32 = 1.4;
+/// The credit for one win, and the most that is kept. A quarter of that counts as appeal.
+const CREDIT: u8 = 16;
+const MOST_CREDIT: u8 = 128;
 
 /// Searches for a forced win by the side to move, and ends the budget once that is settled. The
 /// threads help each other through the table, and differ in how long they stay with a line.
@@ -79,12 +82,6 @@ pub fn solve(board: &Board, goal: Goal, means: Means, team: &Team) -> Verdict {
     settled.into_inner().unwrap_or(Verdict::Unknown)
 }
 
-#[derive(Clone, Copy)]
-struct Branch {
-    point: Point,
-    standing: Standing,
-}
-
 pub struct Solver<'a> {
     pub(super) board: Board,
     attack: Attack,
@@ -100,6 +97,8 @@ pub struct Solver<'a> {
     /// The branches of every node on the current line.
     branches: Vec<Branch>,
     patience: f32,
+    /// The appeal that each attack has earned by winning in other lines.
+    credit: [u8; Point::COUNT],
 }
 
 impl<'a> Solver<'a> {
@@ -119,6 +118,7 @@ impl<'a> Solver<'a> {
             last_node: 0,
             branches: Vec::new(),
             patience: PATIENCE,
+            credit: [0; _],
         }
     }
 
@@ -234,8 +234,24 @@ impl<'a> Solver<'a> {
             inner[other] = standing.work(role.other()) * 1.01 + (limits[other] - work[other]);
             self.branches[start + best].standing = self.descend(point, role, inner);
         };
+        if let (Role::Attacker, Standing::Won { best: Some(best), .. }) = (role, standing) {
+            self.learn(best, start);
+        }
         self.branches.truncate(start);
         standing
+    }
+
+    /// Notes that `best` won where the settled ones of the branches from `start` on did not. A
+    /// counter-four seldom changes what wins, so the same move is worth trying first there.
+    fn learn(&mut self, best: Point, start: usize) {
+        for branch in self.branches[start..].iter().filter(|branch| !branch.standing.is_open()) {
+            let credit = &mut self.credit[branch.point.index()];
+            *credit = if branch.point == best {
+                (*credit + CREDIT).min(MOST_CREDIT)
+            } else {
+                *credit / 2
+            };
+        }
     }
 
     fn descend(&mut self, point: Point, role: Role, limits: Work) -> Standing {
@@ -262,7 +278,9 @@ impl<'a> Solver<'a> {
             let point = rated.point();
             let makes = self.board.threats(self.board.side(), point);
             let known = self.table.probe(key(point)).map(|known: Finding| known.standing);
-            let standing = known.unwrap_or_else(|| guess(role, value, rated.appeal(), makes));
+            let credit = if role == Role::Attacker { self.credit[point.index()] } else { 0 };
+            let appeal = rated.appeal() + i32::from(credit.min(MOST_CREDIT / 4));
+            let standing = known.unwrap_or_else(|| guess(role, value, appeal, makes));
             self.branches.push(Branch { point, standing });
         }
     }
@@ -278,80 +296,4 @@ impl<'a> Solver<'a> {
         let worth = bonus + 16 * (nodes + 1).ilog2() as u16;
         self.table.store(key, Finding { standing, worth });
     }
-}
-
-/// The legal moves that `role` must consider in an undecided position.
-pub(super) fn candidates(
-    board: &Board,
-    role: Role,
-    situation: Situation,
-    attack: Attack,
-) -> PointSet {
-    let making = |threats| board.points_making(board.side(), threats);
-    let moves = match (situation, role, attack) {
-        // The attacker's block need not threaten, but then an earlier threat must still stand.
-        (Situation::FacingFour(blocks), ..) => return blocks.into_iter().collect(),
-        (Situation::Free, Role::Defender, _) => board.empty_points(),
-        (_, Role::Defender, _) => three_defences(board) | making(Threats::FOUR),
-        (_, Role::Attacker, Attack::Fours) => making(Threats::FOUR),
-        (Situation::FacingThree, _, Attack::Quiet) => three_defences(board) | making(Threats::FOUR),
-        (_, _, Attack::Quiet) => {
-            board.points_near_stones() | making(Threats::THREE | Threats::FOUR)
-        }
-        (Situation::FacingThree, ..) => {
-            making(Threats::THREE) & three_defences(board) | making(Threats::FOUR)
-        }
-        _ => making(Threats::THREE | Threats::FOUR),
-    };
-    board.legal(moves)
-}
-
-/// A node's standing from those of its branches, the branch that is easiest for `role`, and the
-/// work in the next easiest. The mover needs one branch, and the other side needs them all.
-fn survey(branches: &[Branch], role: Role) -> (Standing, usize, f32) {
-    let (mut best, mut least, mut second, mut total) = (0, f32::INFINITY, f32::INFINITY, 0.0);
-    for (place, branch) in branches.iter().enumerate() {
-        let work = branch.standing.work(role);
-        second = second.min(work.max(least));
-        if work < least {
-            (best, least) = (place, work);
-        }
-        total += branch.standing.work(role.other());
-    }
-    let wins = || {
-        branches.iter().filter_map(|branch| match branch.standing {
-            Standing::Won { plies, .. } => Some((plies + 1, Some(branch.point))),
-            _ => None,
-        })
-    };
-    let won = |(plies, best)| Standing::Won { best, plies };
-    let standing = match (role, least == 0.0, total == 0.0) {
-        (Role::Attacker, true, _) => wins().min().map_or(Standing::Refuted, won),
-        // Every move that is not a branch loses to a four that cannot be stopped.
-        (Role::Defender, _, true) => won(wins().max().map_or((4, None), |(n, p)| (n.max(4), p))),
-        (_, true, _) | (_, _, true) => Standing::Refuted,
-        (Role::Attacker, ..) => Standing::Open([least, total.min(MOST_WORK)]),
-        (Role::Defender, ..) => Standing::Open([total.min(MOST_WORK), least]),
-    };
-    (standing, best, second)
-}
-
-/// The standing after a move of this `appeal` that `makes` these threats, from a position of this
-/// `value` to the mover. Work is guessed in doublings.
-fn guess(role: Role, value: i32, appeal: i32, makes: Threats) -> Standing {
-    /// The points of value, and the appeal, that halve the mover's work.
-    const VALUE: f32 = 400.0;
-    const APPEAL: f32 = 24.0;
-    /// The appeal that doubles the other side's work against an attack, and against a defence.
-    const RESISTANCE: [f32; 2] = [96.0, 20.0];
-    let (value, appeal) = (value.clamp(-1500, 1500) as f32 / VALUE, appeal.max(-256) as f32);
-    let is_slow = role == Role::Attacker && !makes.has(Threats::FOUR | Threats::THREE);
-    let own = exp2(f32::from(u8::from(is_slow)) - value - appeal / APPEAL);
-    let other = exp2(value + appeal / RESISTANCE[role as usize]);
-    Standing::Open(if role == Role::Attacker { [own, other] } else { [other, own] })
-}
-
-/// Nearly 2 to the `power`, and exactly the same on every CPU.
-fn exp2(power: f32) -> f32 {
-    f32::from_bits(((power + 127.0) * (1 << 23) as f32) as u32)
 }

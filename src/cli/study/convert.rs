@@ -1,5 +1,6 @@
 //! `kaya convert`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -31,32 +32,40 @@ impl Convert {
         // A psq file holds one game.
         let games =
             if self.to == Format::Psq { vec![self.source.one()?] } else { self.source.all()? };
-        let text: Result<String> = games.iter().map(|reading| self.write(reading)).collect();
-        io::stdout().write_all(text?.as_bytes())?;
+        let text = games.iter().map(|reading| self.write(reading)).collect::<Result<String>>()?;
+        let losses: BTreeSet<_> = games.iter().flat_map(|reading| self.losses(reading)).collect();
+        losses.into_iter().for_each(|loss| note(format_args!("warning: {loss}")));
+        io::stdout().write_all(text.as_bytes())?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn write(&self, Reading { game, tree, lost_comments, .. }: &Reading) -> Result<String> {
-        let points = game.points();
-        let has_variations = tree.steps().len() > tree.main_line().len();
-        if self.to == Format::Sgf {
-            if *lost_comments {
-                note("warning: the comments in the variations are left out");
-            }
-            let is_whole = tree.main_line() == points;
-            return Ok(if is_whole { sgf::write_tree(game, tree) } else { sgf::write(game) });
-        }
-        ensure!(game.is_plain(), "only SGF can hold set-up stones, or a game that White begins");
-        if has_variations {
-            note("warning: only SGF can hold the variations; this is the main line");
-        }
-        if let Some(rule) = game.rule.filter(|&rule| rule != Rule::Freestyle) {
-            note(format_args!("This format names no rule: read it with --rule {rule}"));
-        }
+    fn write(&self, Reading { game, tree, .. }: &Reading) -> Result<String> {
+        let (points, is_sgf) = (game.points(), self.to == Format::Sgf);
+        ensure!(
+            is_sgf || game.is_plain(),
+            "only SGF can hold set-up stones, or a game that White begins"
+        );
         Ok(match self.to {
+            Format::Sgf if tree.main_line() == points => sgf::write_tree(game, tree),
+            Format::Sgf => sgf::write(game),
             Format::Psq => psq::write(game),
-            _ if points.is_empty() => "empty\n".into(),
-            _ => record::pos(&points) + "\n",
+            Format::Pos if points.is_empty() => "empty\n".into(),
+            Format::Pos => record::pos(&points) + "\n",
         })
+    }
+
+    /// What the output lacks, and would be missed.
+    fn losses(&self, Reading { game, tree, lost_comments, .. }: &Reading) -> Vec<String> {
+        if self.to == Format::Sgf {
+            return Vec::from_iter(
+                lost_comments.then(|| "the variations' comments are left out".into()),
+            );
+        }
+        let variations = (tree.steps().len() > tree.main_line().len())
+            .then(|| "only SGF can hold the variations; this is the main line".into());
+        let rule = game.rule.filter(|&rule| rule != Rule::Freestyle);
+        let rule =
+            rule.map(|rule| format!("this format names no rule; read it with --rule {rule}"));
+        variations.into_iter().chain(rule).collect()
     }
 }
