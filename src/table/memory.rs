@@ -1,10 +1,10 @@
-//! The table's storage: zeroed pages that the system hands over on first use.
+//! The table's storage, in buckets.
 
 #![expect(unsafe_code, reason = "views mapped pages as atomics, and prefetches them")]
 
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapRaw};
+use super::pages::Pages;
 
 /// One cache line: four slots of two words.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Bucket(pub [[AtomicU64; 2]; 4]);
 
 /// At least one bucket. Creating it takes no time, however large it is.
 pub enum Buckets {
-    Mapped(MmapRaw),
+    Mapped(Pages),
     /// All that is left when the system refuses even a page.
     Single(Box<Bucket>),
 }
@@ -26,15 +26,8 @@ impl Buckets {
         let mut bytes =
             (bytes > MODEST).then(safe_size).flatten().map_or(bytes, |safe| safe.min(bytes));
         while bytes >= size_of::<Bucket>() {
-            match MmapMut::map_anon(bytes) {
-                Ok(pages) => {
-                    // Probes are random, so large pages save a TLB miss on nearly every one.
-                    #[cfg(target_os = "linux")]
-                    if let Err(error) = pages.advise(memmap2::Advice::HugePage) {
-                        log::debug!("no large pages: {error}");
-                    }
-                    return Self::Mapped(pages.into());
-                }
+            match Pages::new(bytes) {
+                Ok(pages) => return Self::Mapped(pages),
                 Err(error) => log::warn!("no room for a table of {bytes} bytes: {error}"),
             }
             bytes /= 2;
@@ -46,14 +39,14 @@ impl Buckets {
     #[inline]
     pub fn of(&self, key: u64) -> &Bucket {
         let pages = match self {
-            Self::Mapped(pages) => pages,
+            Self::Mapped(pages) => pages.bytes(),
             Self::Single(bucket) => return bucket,
         };
         let count = pages.len() / size_of::<Bucket>();
         let index = ((u128::from(key) * count as u128) >> 64) as usize;
         // SAFETY: `count` is at least 1, so `index` is below it. The mapping is page-aligned, lives
         // as long as `self`, and is only ever accessed as atomics, for which any bits are valid.
-        unsafe { &*pages.as_mut_ptr().cast::<Bucket>().add(index) }
+        unsafe { &*pages.cast::<Bucket>().add(index) }
     }
 }
 

@@ -4,6 +4,7 @@
 //! once matches no key, and so reads as a miss.
 
 mod memory;
+mod pages;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -1,0 +1,74 @@
+//! Zeroed memory that the system hands over page by page, on first use.
+
+pub use system::Pages;
+
+#[cfg(not(windows))]
+mod system {
+    use memmap2::{MmapMut, MmapRaw};
+
+    pub struct Pages(MmapRaw);
+
+    impl Pages {
+        pub fn new(bytes: usize) -> std::io::Result<Self> {
+            let pages = MmapMut::map_anon(bytes)?;
+            // Probes are random, so large pages save a TLB miss on nearly every one.
+            #[cfg(target_os = "linux")]
+            if let Err(error) = pages.advise(memmap2::Advice::HugePage) {
+                log::debug!("no large pages: {error}");
+            }
+            Ok(Self(pages.into()))
+        }
+
+        #[inline]
+        pub fn bytes(&self) -> *mut [u8] {
+            std::ptr::slice_from_raw_parts_mut(self.0.as_mut_ptr(), self.0.len())
+        }
+    }
+}
+
+/// An anonymous mapping would be a section, which Wine keeps in a file on disk.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "calls the system")]
+mod system {
+    const COMMIT_AND_RESERVE: u32 = 0x3000;
+    const READ_AND_WRITE: u32 = 4;
+    const RELEASE: u32 = 0x8000;
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn VirtualAlloc(address: *mut u8, bytes: usize, kind: u32, protection: u32) -> *mut u8;
+        fn VirtualFree(address: *mut u8, bytes: usize, kind: u32) -> i32;
+    }
+
+    pub struct Pages(*mut [u8]);
+
+    // SAFETY: the memory belongs to no thread, and this type only hands out its address.
+    unsafe impl Send for Pages {}
+    // SAFETY: as above.
+    unsafe impl Sync for Pages {}
+
+    impl Pages {
+        pub fn new(bytes: usize) -> std::io::Result<Self> {
+            // SAFETY: with no address given, the call touches no memory that is in use.
+            let start = unsafe {
+                VirtualAlloc(std::ptr::null_mut(), bytes, COMMIT_AND_RESERVE, READ_AND_WRITE)
+            };
+            match start.is_null() {
+                true => Err(std::io::Error::last_os_error()),
+                false => Ok(Self(std::ptr::slice_from_raw_parts_mut(start, bytes))),
+            }
+        }
+
+        #[inline]
+        pub fn bytes(&self) -> *mut [u8] {
+            self.0
+        }
+    }
+
+    impl Drop for Pages {
+        fn drop(&mut self) {
+            // SAFETY: this is the address that `new` got, and it is released only here.
+            unsafe { VirtualFree(self.0.cast(), 0, RELEASE) };
+        }
+    }
+}
