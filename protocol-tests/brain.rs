@@ -64,7 +64,12 @@ impl Brain {
     }
 
     pub fn line(&mut self) -> Result<String, String> {
-        self.lines.recv_timeout(PATIENCE).map_err(|error| format!("no line came: {error}"))
+        self.lines.recv_timeout(PATIENCE).map_err(|error| match error {
+            RecvTimeoutError::Timeout => "no line came".into(),
+            RecvTimeoutError::Disconnected => {
+                format!("the engine has exited: {}", self.ending().err().unwrap_or_default())
+            }
+        })
     }
 
     /// The next line that is not a MESSAGE.
@@ -84,9 +89,13 @@ impl Brain {
                 Ok(message) if message.starts_with("MESSAGE ") => {}
                 Ok(reply) => return Err(format!("an extra line came: `{reply}`")),
                 Err(RecvTimeoutError::Timeout) => return Err("the engine did not exit".into()),
-                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Disconnected) => return self.ending(),
             }
         }
+    }
+
+    /// Whether a process that has closed its output ended well, and with nothing on stderr.
+    fn ending(&mut self) -> Result<(), String> {
         let mut errors = String::new();
         self.process.stderr.as_mut().unwrap().read_to_string(&mut errors).unwrap();
         let status = self.process.wait().unwrap();
