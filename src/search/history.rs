@@ -1,39 +1,34 @@
 //! Which moves have caused cut-offs so far in this search.
 
 use super::params::{PLY, Params};
-use super::worker::MAX_PLY;
 use crate::game::{Board, Point};
 
 /// The bound on a history value.
 const LIMIT: i32 = 1 << 13;
+/// The size of the table of replies. A search meets few of all the pairs of points, so the rows
+/// may overlap, and the table stays in the cache.
+const REPLIES: usize = 1 << 15;
 
 pub struct History {
     /// By colour and point.
-    success: [[i16; Point::COUNT]; 2],
-    /// By colour and the opponent's last move.
-    counters: [[Option<Point>; Point::COUNT]; 2],
-    killers: [Option<Point>; MAX_PLY],
+    anywhere: [[i16; Point::COUNT]; 2],
+    /// By colour, the opponent's last move, and point.
+    replies: [i16; REPLIES],
 }
 
 impl History {
     pub fn new() -> Self {
-        Self {
-            success: [[0; Point::COUNT]; 2],
-            counters: [[None; Point::COUNT]; 2],
-            killers: [None; MAX_PLY],
-        }
+        Self { anywhere: [[0; Point::COUNT]; 2], replies: [0; REPLIES] }
     }
 
     /// A function from a move to the appeal that experience adds to it, or takes from it.
     #[inline]
-    pub fn appeal(&self, board: &Board, ply: usize, params: &Params) -> impl Fn(Point) -> i32 {
-        let side = board.side() as usize;
-        let counter = board.moves().last().and_then(|last| self.counters[side][last.index()]);
-        let [killer, counter] = [self.killers[ply], counter].map(|p| p.map_or(0, Point::index));
+    pub fn appeal(&self, board: &Board, params: &Params) -> impl Fn(Point) -> i32 {
+        let (anywhere, row) = (&self.anywhere[board.side() as usize], row_of_replies(board));
         move |point| {
-            i32::from(self.success[side][point.index()]) * params.history_weight / LIMIT
-                + i32::from(point.index() == killer) * params.killer_appeal
-                + i32::from(point.index() == counter) * params.counter_appeal
+            let as_reply = self.replies[(row + point.index()) % REPLIES];
+            i32::from(anywhere[point.index()]) * params.history_weight / LIMIT
+                + i32::from(as_reply) * params.reply_weight / LIMIT
         }
     }
 
@@ -41,23 +36,52 @@ impl History {
     pub fn learn(
         &mut self,
         board: &Board,
-        (ply, depth): (usize, i32),
+        depth: i32,
         best: Point,
         failed: &[Point],
         params: &Params,
     ) {
-        let side = board.side() as usize;
-        let bonus = (depth * params.history_per_ply / PLY).min(LIMIT / 2);
-        let mut adjust = |point: Point, change: i32| {
-            // The nearer a value is to the limit, the less it moves toward it.
-            let value = &mut self.success[side][point.index()];
-            *value += (change - i32::from(*value) * change.abs() / LIMIT) as i16;
+        let (side, row) = (board.side() as usize, row_of_replies(board));
+        let mut note = |point: Point, per_ply: i32| {
+            let change = (depth * per_ply / PLY).clamp(-LIMIT * 3 / 4, LIMIT / 2);
+            drift(&mut self.anywhere[side][point.index()], change, LIMIT);
+            drift(&mut self.replies[(row + point.index()) % REPLIES], change, LIMIT);
         };
-        adjust(best, bonus);
-        failed.iter().for_each(|&point| adjust(point, -bonus));
-        self.killers[ply] = Some(best);
-        if let Some(last) = board.moves().last() {
-            self.counters[side][last.index()] = Some(best);
-        }
+        note(best, params.history_gain);
+        failed.iter().for_each(|&point| note(point, -params.history_loss));
+    }
+}
+
+/// Where the replies to the last move begin.
+fn row_of_replies(board: &Board) -> usize {
+    let last = board.moves().last().map_or(0, |last| last.index());
+    let context = (2 * last + board.side() as usize) as u32;
+    (context.wrapping_mul(0x9e37_79b9) >> (u32::BITS - REPLIES.ilog2())) as usize
+}
+
+/// Adds `change`, which must be within `limit`, to `value`. The nearer that is to the limit, the
+/// less it moves toward it, and so old lessons fade.
+pub fn drift(value: &mut i16, change: i32, limit: i32) {
+    *value += (change - i32::from(*value) * change.abs() / limit) as i16;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rule, Size};
+
+    #[test]
+    fn a_cut_off_counts_most_as_a_reply_to_the_same_move() {
+        let size = Size::new(15, 15).unwrap();
+        let points: Vec<Point> = size.points().collect();
+        let after = |last: usize| Board::from_moves(Rule::Freestyle, size, &[points[last]]);
+        let (good, bad, params) = (points[100], points[101], Params::default());
+        let mut history = History::new();
+        (0..1000).for_each(|_| history.learn(&after(0), 99 * PLY, good, &[bad], &params));
+
+        let appeal = |last, point| history.appeal(&after(last), &params)(point);
+        assert_eq!(appeal(0, good), params.history_weight + params.reply_weight);
+        assert_eq!(appeal(0, bad), -appeal(0, good));
+        assert_eq!(appeal(1, good), params.history_weight);
     }
 }

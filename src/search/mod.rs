@@ -2,6 +2,7 @@
 
 mod balance;
 mod clock;
+mod correction;
 mod engine;
 mod history;
 mod lead;

@@ -46,7 +46,7 @@ impl Knob<'_> {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 66, 8..=300, 15;
+    aspiration = 72, 8..=300, 15;
 
     /// How far below alpha a node drops into the search of fours.
     razor_base = 67, 0..=600, 30;
@@ -64,7 +64,7 @@ params! {
     /// The moves searched at a node of no depth, in sixteenths.
     move_count_base = 52, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.
-    move_count_per_ply = 32, 2..=120, 7;
+    move_count_per_ply = 35, 2..=120, 7;
     /// How far below the best appeal a move is skipped at a node of no depth.
     appeal_base = 16, 0..=160, 8;
     /// The same margin's growth with each ply of depth.
@@ -73,11 +73,11 @@ params! {
     appeal_root = 31, 0..=160, 12;
 
     /// The depth that a four and its block cost together.
-    four_cost = 10, 2..=32, 4;
+    four_cost = 8, 2..=32, 4;
     /// The depth that making a three costs.
     three_cost = 9, 2..=32, 4;
     /// The depth that answering a three costs.
-    defence_cost = 6, 2..=32, 4;
+    defence_cost = 9, 2..=32, 4;
     /// The depth from which a table move is tested for being the only good one.
     singular_depth = 138, 48..=320, 24;
     /// How much worse the other moves must be, for each ply of depth.
@@ -90,7 +90,7 @@ params! {
     /// The reduction spared on the principal variation.
     reduction_pv = 22, 0..=64, 7;
     /// The reduction added where a cut-off is expected.
-    reduction_cut = 14, 0..=64, 6;
+    reduction_cut = 12, 0..=64, 6;
     /// The reduction added when the evaluation is falling.
     reduction_falling = 11, 0..=48, 5;
     /// The reduction for each 64 by which a move's appeal is below the best.
@@ -101,11 +101,18 @@ params! {
     reduction_defence = 8, 0..=64, 7;
 
     /// The appeal that the best possible history adds to a move.
-    history_weight = 28, 0..=128, 8;
+    history_weight = 25, 0..=128, 8;
+    /// The same for its history as a reply to the opponent's last move.
+    reply_weight = 26, 0..=128, 8;
     /// The history gained by a cut-off, for each ply of depth.
-    history_per_ply = 343, 20..=2000, 120;
-    /// The appeal of the move that last cut off at the same ply.
-    killer_appeal = 10, 0..=64, 5;
-    /// The appeal of the move that last refuted the same move.
-    counter_appeal = 15, 0..=64, 5;
+    history_gain = 343, 20..=2000, 120;
+    /// The history lost by each move that was tried before it, for each ply of depth.
+    history_loss = 540, 20..=2000, 160;
+
+    /// The weight of the errors seen after the opponent's last move, in 64ths.
+    correction_last = 60, 0..=128, 12;
+    /// The same for the opponent's move before that.
+    correction_earlier = 24, 0..=128, 12;
+    /// How fast errors are learnt, in 1,024ths for each ply of depth.
+    correction_rate = 10, 1..=64, 3;
 }

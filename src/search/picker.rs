@@ -50,7 +50,7 @@ impl Picker {
 
     /// The next move. `desperate` says that every move so far has lost.
     #[inline]
-    pub fn next(&mut self, worker: &mut Worker, ply: usize, desperate: bool) -> Option<Candidate> {
+    pub fn next(&mut self, worker: &mut Worker, desperate: bool) -> Option<Candidate> {
         loop {
             let rated = match self.stage {
                 Stage::TableMove => {
@@ -63,7 +63,7 @@ impl Picker {
                 }
                 Stage::Generate => {
                     self.stage = Stage::Rated;
-                    self.generate(worker, ply);
+                    self.generate(worker);
                     continue;
                 }
                 Stage::Rated => worker.board.simd().best_below(&self.moves, self.last),
@@ -84,7 +84,7 @@ impl Picker {
         }
     }
 
-    fn generate(&mut self, worker: &mut Worker, ply: usize) {
+    fn generate(&mut self, worker: &mut Worker) {
         let board = &worker.board;
         let mut points = PointSet::default();
         if self.threatened {
@@ -94,7 +94,7 @@ impl Picker {
             self.chosen = board.points_near_stones();
         }
         worker.evaluator.rate(board, points | self.chosen, &mut self.moves);
-        let experience = worker.history.appeal(board, ply, worker.shared.params);
+        let experience = worker.history.appeal(board, worker.shared.params);
         self.moves.iter_mut().for_each(|rated| *rated = rated.raised(experience(rated.point())));
     }
 }

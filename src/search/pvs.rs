@@ -30,6 +30,15 @@ impl Node {
         self.beta > self.alpha + 1
     }
 
+    /// What `score` says of the true one. `best` is the move that beat alpha, if any did.
+    fn bound(&self, score: Score, best: Option<Point>) -> Bound {
+        match best {
+            _ if score >= self.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        }
+    }
+
     /// The same question, put to the position after a move.
     pub fn child(&self, depth: i32) -> Self {
         let expects_cut = !self.is_pv() && !self.expects_cut;
@@ -73,8 +82,7 @@ impl Worker<'_> {
         }
         let entry = self.probe(&node)?;
         if node.depth <= 0 {
-            let eval = self.evaluator.evaluate(&self.board);
-            return Continue(self.leaf(&node, eval));
+            return Continue(self.leaf(&node));
         }
         let outlook = self.look(&node, &situation);
         self.prune_node(&node, &outlook)?;
@@ -82,7 +90,11 @@ impl Worker<'_> {
             node.depth -= self.shared.params.unguided_reduction;
         }
         let (score, best) = self.search_moves(node, &outlook, entry, None);
-        self.store(&node, score, best, entry);
+        if !self.meter.is_spent() {
+            let bound = node.bound(score, best);
+            self.store(&node, Entry { best, score, bound, depth: node.depth }, entry);
+            self.correct(&node, outlook.eval, score, bound);
+        }
         Continue(score)
     }
 
@@ -150,7 +162,18 @@ impl Worker<'_> {
 
     /// Stage 4: at the horizon the evaluation stands, unless fours win.
     #[inline]
-    fn leaf(&mut self, node: &Node, eval: Score) -> Score {
+    fn leaf(&mut self, node: &Node) -> Score {
+        let eval = self.evaluate();
+        let score = self.try_fours(node, eval);
+        if score.is_win() {
+            self.correction.learn(&self.board, PLY, eval, score, self.shared.params);
+        }
+        score
+    }
+
+    /// A win by fours if `eval` leaves a need for one and there is one, and otherwise `eval`.
+    #[inline]
+    fn try_fours(&mut self, node: &Node, eval: Score) -> Score {
         if eval >= node.beta {
             return eval;
         }
@@ -161,7 +184,7 @@ impl Worker<'_> {
     /// Stage 5: the static evaluation.
     #[inline]
     fn look(&mut self, node: &Node, situation: &Situation) -> Outlook {
-        let eval = self.evaluator.evaluate(&self.board);
+        let eval = self.evaluate();
         self.evals[node.ply] = eval;
         let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
         Outlook { eval, improving, threatened: *situation == Situation::FacingThree }
@@ -175,7 +198,7 @@ impl Worker<'_> {
         }
         let (params, eval) = (self.shared.params, outlook.eval);
         if eval + params.razor_margin(node.depth) <= node.alpha {
-            return Break(self.leaf(node, eval));
+            return Break(self.try_fours(node, eval));
         }
         if eval - params.futility_margin(node.depth, outlook) >= node.beta {
             return Break(eval);
@@ -200,7 +223,7 @@ impl Worker<'_> {
         let mut failed = ArrayVec::<Point, 32>::new();
         let mut number = 0;
 
-        while let Some(candidate) = picker.next(self, node.ply, best_score.is_loss()) {
+        while let Some(candidate) = picker.next(self, best_score.is_loss()) {
             let point = candidate.point;
             if Some(point) == excluded || !self.board.is_legal(point) {
                 continue;
@@ -230,7 +253,7 @@ impl Worker<'_> {
                     self.extend_line(node.ply, point);
                 }
                 if score >= node.beta {
-                    self.history.learn(&self.board, (node.ply, node.depth), point, &failed, params);
+                    self.history.learn(&self.board, node.depth, point, &failed, params);
                     break;
                 }
                 node.alpha = score;
@@ -289,18 +312,26 @@ impl Worker<'_> {
 
     /// Stage 8: the result goes to the table, unless a much deeper one is there.
     #[inline]
-    fn store(&self, node: &Node, score: Score, best: Option<Point>, old: Option<Entry>) {
-        let bound = match best {
-            _ if score >= node.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-            None => Bound::Upper,
-        };
-        let outranked = old.is_some_and(|old| old.depth > node.depth + 3 * PLY);
-        if self.meter.is_spent() || (outranked && bound != Bound::Exact && !score.is_proven()) {
+    fn store(&self, node: &Node, new: Entry, old: Option<Entry>) {
+        let outranked = old.is_some_and(|old| old.depth > new.depth + 3 * PLY);
+        if outranked && new.bound != Bound::Exact && !new.score.is_proven() {
             return;
         }
-        let best = best.or(old.and_then(|old| old.best));
-        let entry = Entry { best, score: score.seen_from_node(node.ply), bound, depth: node.depth };
+        let best = new.best.or(old.and_then(|old| old.best));
+        let entry = Entry { best, score: new.score.seen_from_node(node.ply), ..new };
         self.shared.table.store(self.board.key(), entry);
+    }
+
+    /// Stage 9: a result that contradicts the evaluation corrects later ones.
+    #[inline]
+    fn correct(&mut self, node: &Node, eval: Score, score: Score, bound: Bound) {
+        let contradicts = match bound {
+            Bound::Lower => score > eval,
+            Bound::Upper => score < eval,
+            Bound::Exact => true,
+        };
+        if contradicts {
+            self.correction.learn(&self.board, node.depth, eval, score, self.shared.params);
+        }
     }
 }

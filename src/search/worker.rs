@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::correction::Correction;
 use super::history::History;
 use super::params::Params;
 use crate::budget::{Budget, Meter};
@@ -30,6 +31,7 @@ pub struct Worker<'a> {
     pub board: Board,
     pub meter: Meter<'a>,
     pub history: Box<History>,
+    pub correction: Box<Correction>,
     pub evaluator: Evaluator<'a>,
     /// The static evaluation at each ply of the current line.
     pub evals: [Score; MAX_PLY],
@@ -47,6 +49,7 @@ impl<'a> Worker<'a> {
             board: board.clone(),
             meter: shared.budget.meter(),
             history: Box::new(History::new()),
+            correction: Box::new(Correction::new()),
             evals: [evaluator.evaluate(board); MAX_PLY],
             evaluator,
             lines: vec![Line::new(); MAX_PLY + 1],
@@ -60,6 +63,12 @@ impl<'a> Worker<'a> {
         self.shared.table.prefetch(self.board.key_after(point));
         self.meter.tick();
         self.board.play(point);
+    }
+
+    /// The static evaluation, corrected by what this search has learnt.
+    #[inline]
+    pub fn evaluate(&mut self) -> Score {
+        self.correction.apply(&self.board, self.evaluator.evaluate(&self.board), self.shared.params)
     }
 
     /// Makes the line at `ply` the move `point`, followed by the line found below it.
