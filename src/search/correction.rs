@@ -60,7 +60,11 @@ mod tests {
     fn learns_a_steady_error_for_the_moves_that_led_to_it() {
         let size = Size::new(15, 15).unwrap();
         let points: Vec<Point> = size.points().collect();
-        let from = |first: usize| Board::from_moves(Rule::Freestyle, size, &points[first..][..3]);
+        let from = |first: usize| {
+            let mut board = Board::from_moves(Rule::Freestyle, size, &[]);
+            points[first..][..3].iter().for_each(|&point| board.play(point));
+            board
+        };
         let (seen, other, params) = (from(0), from(50), Params::default());
         let (eval, truth) = (Score::estimate(20), Score::estimate(120));
         let mut correction = Correction::new();

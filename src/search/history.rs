@@ -74,7 +74,11 @@ mod tests {
     fn a_cut_off_counts_most_as_a_reply_to_the_same_move() {
         let size = Size::new(15, 15).unwrap();
         let points: Vec<Point> = size.points().collect();
-        let after = |last: usize| Board::from_moves(Rule::Freestyle, size, &[points[last]]);
+        let after = |last: usize| {
+            let mut board = Board::from_moves(Rule::Freestyle, size, &[]);
+            board.play(points[last]);
+            board
+        };
         let (good, bad, params) = (points[100], points[101], Params::default());
         let mut history = History::new();
         (0..1000).for_each(|_| history.learn(&after(0), 99 * PLY, good, &[bad], &params));
