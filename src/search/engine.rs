@@ -8,6 +8,7 @@ use super::lead::lead;
 use super::params::Params;
 use super::report::{Event, Report};
 use super::root::{MAX_DEPTH, Root, root_moves, sensible_moves};
+use super::sizing::table_bytes;
 use super::worker::{Shared, Worker};
 use crate::budget::{Budget, Interrupt};
 use crate::eval::Network;
@@ -16,10 +17,6 @@ use crate::score::Score;
 use crate::table::Table;
 use crate::team::Team;
 use crate::threat::{self, Goal, Means, Proof, Situation, Verdict};
-
-/// Room for the entries of several searches. A node takes about a microsecond, and few are stored.
-const TABLE_BYTES_PER_NODE: u128 = 32;
-const SMALLEST_TABLE: u128 = 1 << 20;
 
 /// What an engine may occupy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,18 +106,9 @@ impl Engine {
         (self.table, self.table_bytes) = (Table::new(0), 0);
     }
 
-    /// Readies the table for a search of at most `time`. It grows only as far as a search can fill
-    /// it, since the system must clear every page on first use. A change of size empties it.
+    /// Readies the table for a search of at most `time`. A change of size empties it.
     fn prepare_table(&mut self, limits: &Limits, time: Duration) {
-        let by_depth = limits.depth.map(|depth| 1 << (9 + 2 * depth.min(MAX_DEPTH) / 3));
-        let by_time = time.as_micros() * self.resources.threads as u128;
-        // A search that its nodes or depth will end gets the same table whatever the clock says,
-        // and so the same result on every run.
-        let nodes =
-            limits.nodes.map(u128::from).into_iter().chain(by_depth).fold(by_time, u128::min);
-        let useful = (nodes * TABLE_BYTES_PER_NODE).next_power_of_two().max(SMALLEST_TABLE);
-        let useful = usize::try_from(useful).unwrap_or(usize::MAX);
-        let bytes = useful.max(self.table_bytes).min(self.resources.table_bytes);
+        let bytes = table_bytes(self.table_bytes, self.resources, limits, time);
         if bytes != self.table_bytes {
             // The old table goes first, so that the process never holds both.
             self.forget();

@@ -13,6 +13,7 @@ mod pruning;
 mod pvs;
 mod report;
 mod root;
+mod sizing;
 mod worker;
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use super::pages::Pages;
 #[repr(C, align(64))]
 pub struct Bucket(pub [[AtomicU64; 2]; 4]);
 
-/// At least one bucket. Creating it takes no time, however large it is.
+/// At least one bucket. Creating it takes moments, however large it is.
 pub enum Buckets {
     Mapped(Pages),
     /// All that is left when the system refuses even a page.

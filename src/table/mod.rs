@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::game::Point;
 use crate::score::Score;
 use memory::Buckets;
+pub use pages::HAS_LARGE_PAGES;
 
 /// What a search keeps of a position. Each kind has keys of its own.
 pub trait Record {

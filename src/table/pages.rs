@@ -1,6 +1,9 @@
-//! Zeroed memory that the system hands over page by page, on first use.
+//! Zeroed memory. The system hands over a large block page by page, on first use.
 
 pub use system::Pages;
+
+/// Whether the system gives any process large pages for the asking.
+pub const HAS_LARGE_PAGES: bool = cfg!(target_os = "linux");
 
 #[cfg(not(windows))]
 mod system {
@@ -33,6 +36,10 @@ mod system {
     const COMMIT_AND_RESERVE: u32 = 0x3000;
     const READ_AND_WRITE: u32 = 4;
     const RELEASE: u32 = 0x8000;
+    const PAGE: usize = 4096;
+    /// A page that is read before it is written faults twice under Wine, and one that was never
+    /// touched cannot be prefetched. Claiming this much takes a few hundredths of a second.
+    const CLAIMED_AT_ONCE: usize = 32 << 20;
 
     #[link(name = "kernel32")]
     unsafe extern "system" {
@@ -53,10 +60,14 @@ mod system {
             let start = unsafe {
                 VirtualAlloc(std::ptr::null_mut(), bytes, COMMIT_AND_RESERVE, READ_AND_WRITE)
             };
-            match start.is_null() {
-                true => Err(std::io::Error::last_os_error()),
-                false => Ok(Self(std::ptr::slice_from_raw_parts_mut(start, bytes))),
+            if start.is_null() {
+                return Err(std::io::Error::last_os_error());
             }
+            for offset in (0..bytes.min(CLAIMED_AT_ONCE)).step_by(PAGE) {
+                // SAFETY: the offset is inside the new memory, which nobody else knows yet.
+                unsafe { start.add(offset).write_volatile(0) };
+            }
+            Ok(Self(std::ptr::slice_from_raw_parts_mut(start, bytes)))
         }
 
         #[inline]
