@@ -34,7 +34,7 @@ pub use cli::{brain_main, tools_main};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::arena::{generate, referee::Referee, shard::Shard, statistics::Pentanomial};
-    pub use crate::eval::{Evaluator, Network, RatedMoves, alphabet::*, model::*};
+    pub use crate::eval::{Evaluator, Network, RatedMoves, alphabet::*, links::*, model::*};
     pub use crate::game::{Board, Cell, Color, Direction, Lines, Point, Rule, Size};
     pub use crate::progress::Progress;
     pub use crate::score::Score;

@@ -1,7 +1,7 @@
 //! The choice of instruction set, and the macros that give a hot loop its versions.
 //!
-//! A module with hot loops has the children `portable`, `avx2` and `neon`, with functions of the
-//! same names and identical results. [`dispatch!`] makes each name a method of [`Simd`].
+//! A module with hot loops has the children `portable`, `avx2`, `avx512` and `neon`, with functions
+//! of the same names and identical results. [`dispatch!`] makes each name a method of [`Simd`].
 
 /// The instruction set that runs the hot loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,27 +9,42 @@ pub enum Simd {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    /// With its byte instructions and VNNI. The CPUs that lack VNNI slow down under AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon,
 }
 
-/// Proof that the CPU has AVX2: only [`Simd::detect`] makes one.
+/// Proof that the CPU has AVX2: only [`Simd::available`] makes one.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
 
+/// The same for AVX-512.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(());
+
 impl Simd {
     /// The fastest set that this CPU has.
     pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            return Self::Avx2(Avx2(()));
-        }
-        #[cfg(target_arch = "aarch64")]
-        if cfg!(target_feature = "neon") {
-            return Self::Neon;
-        }
-        Self::Portable
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
+    /// The sets that this CPU has, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"))
+                .then_some(Self::Avx512(Avx512(()))),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx2").then_some(Self::Avx2(Avx2(()))),
+            #[cfg(target_arch = "aarch64")]
+            cfg!(target_feature = "neon").then_some(Self::Neon),
+            Some(Self::Portable),
+        ];
+        sets.into_iter().flatten()
     }
 
     pub fn name(self) -> &'static str {
@@ -37,6 +52,8 @@ impl Simd {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "AVX-512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "NEON",
         }
@@ -56,6 +73,9 @@ macro_rules! dispatch {
                     #[cfg(target_arch = "x86_64")]
                     // SAFETY: this variant exists only once the CPU has been found to have AVX2.
                     Self::Avx2(_) => unsafe { avx2::$name($($arg),*) },
+                    #[cfg(target_arch = "x86_64")]
+                    // SAFETY: likewise for AVX-512, which includes AVX2.
+                    Self::Avx512(_) => unsafe { avx512::$name($($arg),*) },
                     #[cfg(target_arch = "aarch64")]
                     // SAFETY: this variant is chosen only where the whole program assumes NEON.
                     Self::Neon => unsafe { neon::$name($($arg),*) },

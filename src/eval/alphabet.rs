@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use crate::game::{Arms, Color, Rule, ShapeTable, Window};
+use crate::game::{Arms, Color, Rule, Shape, ShapePair, ShapeTable, Window};
 
 /// A rule as the side to move meets it. Only in renju does the side matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,15 +28,21 @@ impl Variant {
         Alphabet::of(self.rule)
     }
 
+    /// The shapes at the centre of `window`. In both, the side to move is Black.
+    #[inline]
+    pub fn shapes(self, window: Window) -> ShapePair {
+        let real = if self.side == Color::White { window.inverted() } else { window };
+        ShapeTable::of(self.rule).get(real).seen_by(self.side)
+    }
+
     /// The one-hot inputs that describe a letter, read from each of its ends.
     pub fn inputs(self, letter: usize) -> [[u8; ACTIVE_INPUTS]; 2] {
         let window = self.alphabet().windows[letter];
-        let real = if self.side == Color::White { window.inverted() } else { window };
-        let shapes = ShapeTable::of(self.rule).get(real);
+        let [own, other] = Color::BOTH.map(|color| self.shapes(window).of(color));
         let facts = [
-            CELL_INPUTS + shapes.of(self.side) as usize,
-            CELL_INPUTS + SHAPE_INPUTS + shapes.of(!self.side) as usize,
-            CELL_INPUTS + 2 * SHAPE_INPUTS + self.index(),
+            CELL_INPUTS + own as usize,
+            CELL_INPUTS + Shape::COUNT + other as usize,
+            CELL_INPUTS + 2 * Shape::COUNT + self.index(),
         ];
         [1, -1].map(|sign| {
             std::array::from_fn(|place| match Window::STEPS.get(place) {
@@ -48,9 +54,8 @@ impl Variant {
 }
 
 const CELL_INPUTS: usize = 4 * Window::STEPS.len();
-const SHAPE_INPUTS: usize = 13;
 /// The ten cells, the shape that each side would make, and the variant.
-pub const INPUTS: usize = CELL_INPUTS + 2 * SHAPE_INPUTS + Variant::COUNT;
+pub const INPUTS: usize = CELL_INPUTS + 2 * Shape::COUNT + Variant::COUNT;
 pub const ACTIVE_INPUTS: usize = Window::STEPS.len() + 3;
 
 /// Numbers the windows that differ in what can matter. Mirror images share a letter.

@@ -3,8 +3,9 @@
 use std::arch::x86_64::*;
 
 use super::alphabet::Variant;
-use super::model::{CHANNELS, HIDDEN, Model, POLICY};
+use super::model::{CHANNELS, HIDDEN, LOOK, Model, POLICY};
 use super::network::*;
+use super::second_look::{Scene, Weights};
 use super::{Change, Rated, RatedMoves, portable};
 use crate::game::{Point, PointSet};
 use crate::simd::memory::{load, store};
@@ -133,8 +134,8 @@ pub fn think(head: &Head, variant: Variant, sums: &Sums) -> [i16; HIDDEN] {
 }
 
 #[target_feature(enable = "avx2")]
-pub fn query(head: &Head, hidden: &[i16; HIDDEN]) -> [i16; POLICY] {
-    layer(&head.query, &head.query_bias, hidden, [i16::MIN, i16::MAX])
+pub fn query(query: &Query, hidden: &[i16; HIDDEN]) -> [i16; POLICY] {
+    layer(&query.weights, &query.bias, hidden, [i16::MIN, i16::MAX])
 }
 
 #[target_feature(enable = "avx2")]
@@ -162,4 +163,9 @@ pub fn rate(
         let logit = _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)));
         out.push(Rated::new(point, logit >> APPEAL_SHIFT));
     }
+}
+
+#[target_feature(enable = "avx2")]
+pub fn look_again(weights: &Weights, scene: &Scene, query: &[i16; LOOK], moves: &mut [Rated]) {
+    portable::look_again(weights, scene, query, moves);
 }

@@ -3,6 +3,7 @@
 use super::alphabet::{Alphabet, Variant};
 use super::model::{HIDDEN, SCORE_SCALE};
 use super::network::{Head, LineTable, Network, Rows, Sums, VALUE_BITS, WEIGHT_BITS};
+use super::second_look::Scene;
 use super::{Change, Rated, RatedMoves, portable};
 use crate::game::{Board, Cell, Color, Direction, Lines, Point, PointSet, Window};
 use crate::score::Score;
@@ -49,12 +50,40 @@ impl<'a> Evaluator<'a> {
 
     /// Adds the empty `points` to `out`. The best of them gets an appeal of 0, and the others less.
     pub fn rate(&mut self, board: &Board, points: PointSet, out: &mut RatedMoves) {
-        let (simd, first) = (board.simd(), out.len());
-        let query = simd.query(self.head, &self.think(board));
-        let view = &self.views[board.side() as usize];
-        simd.rate(view.table, &view.rows, &query, points, out);
-        let top = simd.best_below(&out[first..], Rated::TOP).appeal();
-        out[first..].iter_mut().for_each(|rated| *rated = rated.raised(-top));
+        let hidden = self.think(board);
+        self.first_look(board, &hidden, points, out);
+    }
+
+    /// The same, but slower and better: the likely moves, down to `least_appeal`, get a second look.
+    pub fn rate_closely(
+        &mut self,
+        board: &Board,
+        points: PointSet,
+        least_appeal: i32,
+        out: &mut RatedMoves,
+    ) {
+        let (simd, hidden) = (board.simd(), self.think(board));
+        let moves = self.first_look(board, &hidden, points, out);
+        let View { table, lines, rows, .. } = &self.views[board.side() as usize];
+        let scene = Scene { board, table, lines, rows, least_appeal };
+        let query = simd.query(&self.head.second_query, &hidden);
+        simd.look_again(&self.head.second_look, &scene, &query, moves);
+        level_with_best(simd, moves);
+    }
+
+    /// Returns the moves that it has added to `out`.
+    #[inline]
+    fn first_look<'m>(
+        &self,
+        board: &Board,
+        hidden: &[i16; HIDDEN],
+        points: PointSet,
+        out: &'m mut RatedMoves,
+    ) -> &'m mut [Rated] {
+        let (simd, view, first) = (board.simd(), &self.views[board.side() as usize], out.len());
+        simd.rate(view.table, &view.rows, &simd.query(&self.head.query, hidden), points, out);
+        level_with_best(simd, &mut out[first..]);
+        &mut out[first..]
     }
 
     #[inline]
@@ -63,6 +92,13 @@ impl<'a> Evaluator<'a> {
         view.catch_up(board);
         board.simd().think(self.head, view.variant, &view.frames[view.applied].sums)
     }
+}
+
+/// Shifts all appeals so that the greatest is 0.
+#[inline]
+fn level_with_best(simd: Simd, moves: &mut [Rated]) {
+    let top = simd.best_below(moves, Rated::TOP).appeal();
+    moves.iter_mut().for_each(|rated| *rated = rated.raised(-top));
 }
 
 /// The state after one more move.

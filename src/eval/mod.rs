@@ -6,13 +6,17 @@
 pub mod alphabet;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod evaluator;
+pub mod links;
 pub mod model;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod network;
 mod portable;
 mod rated;
+mod second_look;
 #[cfg(test)]
 mod tests;
 
@@ -21,8 +25,9 @@ pub use network::Network;
 pub use rated::{Rated, RatedMoves};
 
 use alphabet::Variant;
-use model::{HIDDEN, Model, POLICY};
-use network::{Head, LineTable, Rows, Sums};
+use model::{HIDDEN, LOOK, Model, POLICY};
+use network::{Head, LineTable, Query, Rows, Sums};
+use second_look::{Scene, Weights};
 
 use crate::game::{Direction, Point, PointSet};
 
@@ -56,10 +61,12 @@ crate::simd::dispatch! {
     fn accumulate(sums: &mut Sums, table: &LineTable, rows: &Rows, taken: Point, changes: &[Change]);
     /// The head's second hidden layer.
     fn think(head: &Head, variant: Variant, sums: &Sums) -> [i16; HIDDEN];
-    /// What the policy looks for in a point.
-    fn query(head: &Head, hidden: &[i16; HIDDEN]) -> [i16; POLICY];
+    /// What a look at the moves seeks in a point.
+    fn query(layer: &Query, hidden: &[i16; HIDDEN]) -> [i16; POLICY];
     /// Adds `points` to `out`, each with its logit as its appeal.
     fn rate(table: &LineTable, rows: &Rows, query: &[i16; POLICY], points: PointSet, out: &mut RatedMoves);
+    /// Adds what the second look finds to the appeal of the likely `moves`.
+    fn look_again(weights: &Weights, scene: &Scene, query: &[i16; LOOK], moves: &mut [Rated]);
     /// The greatest of `moves` below `ceiling`, which is a move or the top, or else [`Rated::NONE`].
     pub fn best_below(moves: &[Rated], ceiling: Rated) -> Rated;
 }

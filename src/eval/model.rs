@@ -6,6 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::alphabet::{ACTIVE_INPUTS, INPUTS, Variant};
+use super::links::{BEARINGS, GATES};
 
 /// The width of the generator's two hidden layers.
 pub const GENERATOR: usize = 64;
@@ -13,8 +14,14 @@ pub const GENERATOR: usize = 64;
 pub const CHANNELS: usize = 64;
 /// The width of the head's two hidden layers.
 pub const HIDDEN: usize = 32;
-/// The first channels, which the policy reads.
+/// The first channels, which the first look at a move reads.
 pub const POLICY: usize = 32;
+/// The last channels, which the second look reads.
+pub const LOOK: usize = 32;
+/// How far below the best logit a move may lie and still get the second look.
+pub const LOOK_MARGIN: f32 = 5.0;
+/// The largest value that the second look sees in a channel.
+pub const LOOK_LIMIT: f32 = 16.0;
 
 /// The steps in one unit of a line's or a point's numbers.
 pub const LINE_SCALE: f32 = 64.0;
@@ -42,6 +49,10 @@ pub struct Model {
     pub second: [[f32; HIDDEN]; HIDDEN + 1],
     pub query: [[f32; POLICY]; HIDDEN + 1],
     pub value: [[f32; 1]; HIDDEN + 1],
+    /// What the second look takes from a linked point. It has no bias, nor have the bearings.
+    pub gates: [[f32; LOOK]; GATES],
+    pub bearings: [[f32; LOOK]; BEARINGS],
+    pub second_query: [[f32; LOOK]; HIDDEN + 1],
 }
 
 /// The generator's work on one letter, layer by layer.
@@ -74,9 +85,9 @@ pub enum BadWeights {
 }
 
 const MAGIC: &[u8] = b"KAYA-NET";
-const VERSION: u32 = 1;
-const SHAPE: [u32; 5] =
-    [INPUTS as u32, GENERATOR as u32, CHANNELS as u32, HIDDEN as u32, POLICY as u32];
+const VERSION: u32 = 2;
+const SHAPE: [u32; 6] =
+    [INPUTS as u32, GENERATOR as u32, CHANNELS as u32, HIDDEN as u32, POLICY as u32, LOOK as u32];
 
 impl Model {
     pub fn zero() -> Box<Self> {

@@ -9,6 +9,7 @@ use bytemuck::Zeroable;
 
 use super::alphabet::Variant;
 use super::model::{BadWeights, CHANNELS, HIDDEN, HIDDEN_LIMIT, Model, POLICY};
+use super::second_look;
 use crate::game::Point;
 use crate::simd::Simd;
 
@@ -50,14 +51,15 @@ pub const fn sum_place(channel: usize) -> usize {
 /// A layer's weights: for each pair of inputs and each output, the two weights side by side.
 pub type Pairs<const OUTPUTS: usize> = [[i16; 2]; OUTPUTS];
 
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Head {
     pub first: [Pairs<HIDDEN>; CHANNELS / 2],
     pub first_bias: [[i32; HIDDEN]; Variant::COUNT],
     pub second: [Pairs<HIDDEN>; HIDDEN / 2],
     pub second_bias: [i32; HIDDEN],
-    pub query: [Pairs<POLICY>; HIDDEN / 2],
-    pub query_bias: [i32; POLICY],
+    pub query: Query,
+    pub second_query: Query,
+    pub second_look: second_look::Weights,
     pub value: [i16; HIDDEN],
     pub value_bias: i32,
 }
@@ -71,11 +73,25 @@ impl Head {
             first_bias: from_fn(|variant| model.first[CHANNELS + variant].map(bias)),
             second: pairs(&model.second),
             second_bias: model.second[HIDDEN].map(bias),
-            query: pairs(&model.query),
-            query_bias: model.query[HIDDEN].map(bias),
+            query: Query::new(&model.query),
+            second_query: Query::new(&model.second_query),
+            second_look: second_look::Weights::new(model),
             value: from_fn(|input| weight(model.value[input][0])),
             value_bias: bias(model.value[HIDDEN][0]),
         }
+    }
+}
+
+/// The layer that tells a look at the moves what to seek.
+#[repr(C, align(64))]
+pub struct Query {
+    pub weights: [Pairs<POLICY>; HIDDEN / 2],
+    pub bias: [i32; POLICY],
+}
+
+impl Query {
+    fn new(rows: &[[f32; POLICY]; HIDDEN + 1]) -> Self {
+        Self { weights: pairs(rows), bias: rows[HIDDEN].map(bias) }
     }
 }
 

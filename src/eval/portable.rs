@@ -5,6 +5,7 @@ use std::array::from_fn;
 use super::alphabet::Variant;
 use super::model::{CHANNELS, HIDDEN, Model, POLICY, line_steps};
 use super::network::*;
+pub use super::second_look::look_again;
 use super::{Change, Rated, RatedMoves};
 use crate::game::{Point, PointSet};
 
@@ -80,8 +81,8 @@ pub fn think(head: &Head, variant: Variant, sums: &Sums) -> [i16; HIDDEN] {
     clip(layer(&head.second, &head.second_bias, &first))
 }
 
-pub fn query(head: &Head, hidden: &[i16; HIDDEN]) -> [i16; POLICY] {
-    layer(&head.query, &head.query_bias, hidden)
+pub fn query(query: &Query, hidden: &[i16; HIDDEN]) -> [i16; POLICY] {
+    layer(&query.weights, &query.bias, hidden)
 }
 
 pub fn rate(

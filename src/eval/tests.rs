@@ -5,13 +5,13 @@ use super::model::BadWeights;
 use super::*;
 use crate::game::Cell::{Black, Dead, Empty, White};
 use crate::game::testing::*;
-use crate::game::{Board, Rule, Size, Threats};
+use crate::game::{Board, Lines, Rule, ShapePair, Size, Threats};
 use crate::score::Score;
 use crate::simd::Simd;
 
 fn judge(evaluator: &mut Evaluator, board: &Board) -> (Score, RatedMoves) {
     let mut moves = RatedMoves::new();
-    evaluator.rate(board, board.empty_points(), &mut moves);
+    evaluator.rate_closely(board, board.empty_points(), i32::MIN, &mut moves);
     (evaluator.evaluate(board), moves)
 }
 
@@ -24,13 +24,16 @@ fn lazy_updates_match_a_rebuild_in_every_instruction_set() {
     let mut random = random(6);
     let mut wild = Model::zero();
     wild.values_mut().fill_with(|| random.random_range(-9.0..9.0));
-    // Wild weights drive every sum to its limits, where the two versions could most easily part.
-    for model in [Box::new(*Network::built_in().model()), wild] {
-        let (fast, portable) = (Network::new(model.clone()), Network::new(model));
+    // Wild weights drive every sum to its limits, where the versions could most easily part.
+    let models = [Box::new(*Network::built_in().model()), wild];
+    for (model, simd) in models.iter().flat_map(|model| Simd::available().map(move |s| (model, s)))
+    {
+        let (fast, portable) = (Network::new(model.clone()), Network::new(model.clone()));
         for (rule, side) in Rule::ALL.into_iter().zip([22, 5, 15, 11, 20]) {
             let mut mix = vec![Empty; 30];
             mix.extend([Black, Black, White, White, Dead]);
-            let mut board = scatter(rule, Size::new(side, side).unwrap(), &mix, &mut random);
+            let size = Size::new(side, side).unwrap();
+            let mut board = scatter(rule, size, &mix, &mut random).with_simd(simd);
             let mut evaluator = Evaluator::new(&fast, &board);
             for _ in 0..300 {
                 let next = board.empty_points().into_iter().choose(&mut random);
@@ -41,7 +44,7 @@ fn lazy_updates_match_a_rebuild_in_every_instruction_set() {
                 if random.random_ratio(1, 3) {
                     let slow = board.clone().with_simd(Simd::Portable);
                     let expected = judge(&mut Evaluator::new(&portable, &slow), &slow);
-                    assert_eq!(judge(&mut evaluator, &board), expected, "{rule}");
+                    assert_eq!(judge(&mut evaluator, &board), expected, "{rule} {simd:?}");
                 }
             }
         }
@@ -52,14 +55,41 @@ fn lazy_updates_match_a_rebuild_in_every_instruction_set() {
 fn turned_and_mirrored_positions_are_worth_the_same() {
     let mut random = random(7);
     for rule in Rule::ALL {
-        let board = tense(rule, Size::FIFTEEN, 25, Threats::FIVE, &mut random);
+        let stones = tense(rule, Size::FIFTEEN, 25, Threats::FIVE, &mut random).moves().to_vec();
+        // Played one by one, so that the second look knows the last moves.
+        let replay = |image: fn(Point) -> Point| {
+            let mut board = Board::from_moves(rule, Size::FIFTEEN, &[]);
+            stones.iter().for_each(|&point| board.play(image(point)));
+            board
+        };
+        let board = replay(|point| point);
         for image in [|p: Point| Point::new(p.y(), p.x()), |p: Point| Point::new(14 - p.x(), p.y())]
         {
-            let moves: Vec<_> = board.moves().iter().copied().map(image).collect();
-            let turned = Board::from_moves(rule, Size::FIFTEEN, &moves);
-            assert_eq!(judge_afresh(&board).0, judge_afresh(&turned).0);
+            let turned = replay(image);
+            let ((value, moves), (turned_value, turned_moves)) =
+                (judge_afresh(&board), judge_afresh(&turned));
+            assert_eq!(value, turned_value);
+            for rated in moves {
+                assert!(turned_moves.contains(&Rated::new(image(rated.point()), rated.appeal())));
+            }
         }
     }
+}
+
+#[test]
+fn a_stone_cuts_only_the_other_colour_off_from_a_link() {
+    // The move is on c8, in the row `. X * . O . X`, and the edge is just beyond.
+    let mut lines = Lines::new(Size::FIFTEEN);
+    for (stone, cell) in [("b8", Black), ("e8", White), ("g8", Black)] {
+        lines.toggle(point(stone), cell);
+    }
+    let line = |direction| {
+        let shapes = ShapePair(if direction == Direction::Row { 0x21 } else { 0 });
+        (lines.window(point("c8"), direction), shapes)
+    };
+    let found = links::links(point("c8"), line).map(|link| (link.point, link.gap, link.shapes.0));
+    let expected = [(point("a8"), 1, 0x01), (point("d8"), 0, 0x21), (point("f8"), 2, 0x20)];
+    assert_eq!(found.collect::<Vec<_>>(), expected);
 }
 
 #[test]
@@ -89,7 +119,7 @@ fn bad_weights_are_refused_by_cause() {
         assert_eq!(refusal(&good[..length]), Some(BadWeights::Damaged), "{length}");
     }
     assert_eq!(refusal(&[&good[..], b"\n"].concat()), Some(BadWeights::Damaged));
-    assert_eq!(refusal(&altered(8, 2)), Some(BadWeights::Version(2)));
+    assert_eq!(refusal(&altered(8, 3)), Some(BadWeights::Version(3)));
     assert!(matches!(refusal(&altered(20, 7)), Some(BadWeights::Shape(shape)) if shape[2] == 7));
     assert_eq!(refusal(&altered(400, f32::NAN.to_bits())), Some(BadWeights::NotFinite));
 }

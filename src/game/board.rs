@@ -252,6 +252,12 @@ impl Board {
         [0, 1, 2, 3].map(|line| ShapePair(self.planes.shapes[line][point]).of(color))
     }
 
+    /// What a stone of each colour on `point` makes in one line.
+    #[inline]
+    pub fn shape_pair(&self, point: Point, direction: Direction) -> ShapePair {
+        ShapePair(self.planes.shapes[direction as usize][point])
+    }
+
     /// Each empty point near `point` in one line, with the shape that a `color` stone on `point`
     /// would still make there if an opposing stone stood on it.
     pub fn shapes_if_blocked(

@@ -58,7 +58,8 @@ impl Window {
         }
     }
 
-    const fn shift(step: isize) -> u32 {
+    /// The place of a cell's bits.
+    pub const fn shift(step: isize) -> u32 {
         2 * (step + MARGIN as isize) as u32
     }
 

@@ -27,6 +27,6 @@ pub use point::{BadSize, Direction, Point, Size, parse_points};
 pub use point_set::PointSet;
 pub use rule::{Color, Rule};
 pub use shape::Shape;
-pub use shape_table::ShapeTable;
+pub use shape_table::{ShapePair, ShapeTable};
 pub use threats::Threats;
 pub use tree::Tree;

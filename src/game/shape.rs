@@ -34,6 +34,8 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub const COUNT: usize = Self::Five as usize + 1;
+
     /// The shape that a nibble stands for.
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 15 {

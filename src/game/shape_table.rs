@@ -16,6 +16,11 @@ impl ShapePair {
     pub const fn of(self, color: Color) -> Shape {
         Shape::from_bits(self.0 >> (4 * color as u8))
     }
+
+    /// The same shapes with `color` in Black's place.
+    pub const fn seen_by(self, color: Color) -> Self {
+        Self(self.0.rotate_left(4 * color as u32))
+    }
 }
 
 pub struct ShapeTable {

@@ -61,6 +61,11 @@ params! {
     /// The depth lost by a node that has no move from the table.
     unguided_reduction = 5, 0..=32, 4;
 
+    /// The depth from which moves get the network's second look.
+    second_look_depth = 16, 0..=160, 8;
+    /// How far below the appeal at which it is skipped a move still gets that look.
+    second_look_slack = 20, 0..=80, 6;
+
     /// The moves searched at a node of no depth, in sixteenths.
     move_count_base = 52, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.

@@ -33,6 +33,8 @@ pub struct Picker {
     stage: Stage,
     /// Whether the side to move faces a three.
     threatened: bool,
+    /// The least appeal of a move that gets the network's second look, if any does.
+    second_look: Option<i32>,
     table_move: Option<Point>,
     moves: RatedMoves,
     /// The last of `moves` to be yielded.
@@ -43,9 +45,17 @@ pub struct Picker {
 
 impl Picker {
     #[inline]
-    pub fn new(threatened: bool, table_move: Option<Point>) -> Self {
+    pub fn new(threatened: bool, second_look: Option<i32>, table_move: Option<Point>) -> Self {
         let (moves, chosen) = (RatedMoves::new(), PointSet::default());
-        Self { stage: Stage::TableMove, threatened, table_move, moves, last: Rated::TOP, chosen }
+        Self {
+            stage: Stage::TableMove,
+            threatened,
+            second_look,
+            table_move,
+            moves,
+            last: Rated::TOP,
+            chosen,
+        }
     }
 
     /// The next move. `desperate` says that every move so far has lost.
@@ -93,7 +103,13 @@ impl Picker {
         } else {
             self.chosen = board.points_near_stones();
         }
-        worker.evaluator.rate(board, points | self.chosen, &mut self.moves);
+        let (evaluator, points) = (&mut worker.evaluator, points | self.chosen);
+        match self.second_look {
+            Some(least_appeal) => {
+                evaluator.rate_closely(board, points, least_appeal, &mut self.moves)
+            }
+            None => evaluator.rate(board, points, &mut self.moves),
+        }
         let experience = worker.history.appeal(board, worker.shared.params);
         self.moves.iter_mut().for_each(|rated| *rated = rated.raised(experience(rated.point())));
     }

@@ -31,6 +31,11 @@ impl Params {
         -self.appeal_base - self.appeal_per_ply * depth / PLY
     }
 
+    /// The least appeal at which a move gets the network's second look, if the node is worth one.
+    pub fn second_look(&self, depth: i32) -> Option<i32> {
+        (depth >= self.second_look_depth).then(|| self.least_appeal(depth) - self.second_look_slack)
+    }
+
     /// The depth used up by a move that `makes` these threats.
     pub fn move_cost(&self, outlook: &Outlook, makes: Threats) -> i32 {
         match makes {

@@ -217,7 +217,9 @@ impl Worker<'_> {
         let params = self.shared.params;
         let move_count = params.move_count(node.depth, outlook);
         let least_appeal = params.least_appeal(node.depth);
-        let mut picker = Picker::new(outlook.threatened, entry.and_then(|entry| entry.best));
+        let table_move = entry.and_then(|entry| entry.best);
+        let mut picker =
+            Picker::new(outlook.threatened, params.second_look(node.depth), table_move);
         // With no defence against a three, or no legal move at all, the game is lost by then.
         let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
         let mut failed = ArrayVec::<Point, 32>::new();

@@ -39,7 +39,7 @@ pub struct RootMove {
 /// Describes `points`, most appealing first.
 pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -> Vec<RootMove> {
     let mut rated = RatedMoves::new();
-    worker.evaluator.rate(&worker.board, points, &mut rated);
+    worker.evaluator.rate_closely(&worker.board, points, i32::MIN, &mut rated);
     rated.sort_unstable_by_key(|&rated| Reverse(rated));
     let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
     let describe = |rated: Rated| RootMove {

@@ -40,7 +40,9 @@ fn whole_games_repeat_exactly_in_every_instruction_set() {
         let board = tense(rule, Size::new(side, side - 1).unwrap(), 4, Threats::FIVE, &mut random);
         let game = self_play(board.clone(), &mut engine(1));
         assert!(game.len() > 5);
-        assert_eq!(game, self_play(board.with_simd(Simd::Portable), &mut engine(1)));
+        for simd in Simd::available().skip(1) {
+            assert_eq!(game, self_play(board.clone().with_simd(simd), &mut engine(1)));
+        }
     }
 }
 

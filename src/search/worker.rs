@@ -14,6 +14,10 @@ use crate::table::Table;
 /// The deepest ply of the main search. The search of fours may go beyond it.
 pub const MAX_PLY: usize = 128;
 
+/// No evaluation counts for more. Only a proof then betters such a score, so the search turns to
+/// proving the win rather than to making a won position look better still.
+const OVERWHELMING: i32 = 1500;
+
 pub type Line = ArrayVec<Point, MAX_PLY>;
 
 /// What all threads of a search share.
@@ -68,7 +72,9 @@ impl<'a> Worker<'a> {
     /// The static evaluation, corrected by what this search has learnt.
     #[inline]
     pub fn evaluate(&mut self) -> Score {
-        self.correction.apply(&self.board, self.evaluator.evaluate(&self.board), self.shared.params)
+        let eval = self.evaluator.evaluate(&self.board);
+        let eval = self.correction.apply(&self.board, eval, self.shared.params);
+        Score::estimate(eval.value().clamp(-OVERWHELMING, OVERWHELMING))
     }
 
     /// Makes the line at `ply` the move `point`, followed by the line found below it.

@@ -9,15 +9,15 @@ use rand::seq::IndexedRandom;
 const LEAGUES: [(Rule, i64, u32); 13] = [
     (Rule::Freestyle, 15, 18),
     (Rule::Freestyle, 20, 12),
-    (Rule::Freestyle, 11, 2),
+    (Rule::Freestyle, 11, 6),
     (Rule::Freestyle, 0, 2),
     (Rule::Standard, 15, 17),
     (Rule::Standard, 0, 2),
     (Rule::Renju, 15, 26),
     (Rule::Renju, 0, 2),
-    (Rule::Caro, 15, 9),
+    (Rule::Caro, 15, 7),
     (Rule::Caro, 0, 1),
-    (Rule::ExactCaro, 15, 7),
+    (Rule::ExactCaro, 15, 5),
     (Rule::ExactCaro, 0, 1),
     (Rule::ExactCaro, 20, 1),
 ];

@@ -8,6 +8,10 @@ mod portable;
 
 use std::ops::{Index, IndexMut};
 
+// A row of the grid fills no more than half of a wider vector.
+#[cfg(target_arch = "x86_64")]
+use avx2 as avx512;
+
 use super::lines::Window;
 use super::point::{Direction, MARGIN, Point, STRIDE, Size};
 use super::point_set::PointSet;

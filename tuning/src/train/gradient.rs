@@ -3,60 +3,10 @@
 use kaya::internals::*;
 use multiversion::multiversion;
 
+use super::layers::{Channels, Row, back, dot, gated};
+use super::loss::Loss;
 use super::samples::{Dataset, Sample};
-
-/// The weight of the policy's cross-entropy beside the value's.
-const POLICY_WEIGHT: f32 = 0.2;
-
-type Channels = [f32; CHANNELS];
-
-/// Aligned, since a vector that straddles two cache lines costs double.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row(Channels);
-
-/// Sums over positions.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Loss {
-    positions: f64,
-    /// What training minimises.
-    pub total: f64,
-    squared_error: f64,
-    moves: f64,
-    surprise: f64,
-    hits: f64,
-}
-
-impl Loss {
-    /// The mean squared error of the win chance.
-    pub fn value(&self) -> f64 {
-        self.squared_error / self.positions.max(1.0)
-    }
-
-    /// The mean cross-entropy of the policy.
-    pub fn policy(&self) -> f64 {
-        self.surprise / self.moves.max(1.0)
-    }
-
-    /// How often the policy's first choice is the search's.
-    pub fn accuracy(&self) -> f64 {
-        self.hits / self.moves.max(1.0)
-    }
-}
-
-impl std::ops::Add for Loss {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self {
-            positions: self.positions + other.positions,
-            total: self.total + other.total,
-            squared_error: self.squared_error + other.squared_error,
-            moves: self.moves + other.moves,
-            surprise: self.surprise + other.surprise,
-            hits: self.hits + other.hits,
-        }
-    }
-}
+use super::second_look::{Look, Scene, SecondLook};
 
 /// One thread's scratch space, and the gradient that it finds.
 pub struct Pass {
@@ -67,16 +17,20 @@ pub struct Pass {
     /// For each variant and letter, 1 + its place in `generated`, or 0 if not met in this batch.
     slots: Vec<[u32; 1 << 14]>,
     generated: Vec<Generated>,
-    /// Two for each of `generated`: straight and diagonal.
+    /// A line of zeros, then two for each of `generated`: straight and diagonal.
     lines: Vec<Row>,
     line_gradients: Vec<Row>,
-    /// For each empty point of the current position, its four places in `lines`.
-    points: Vec<[u32; 4]>,
+    scene: Scene,
+    /// The empty points of the current position, each with its four places in `lines`.
+    points: Vec<(Point, [u32; 4])>,
     /// The number of other empty points: those in line with no stone, whose features are zero.
     silent: f32,
     features: Vec<Row>,
-    /// For each point, its policy's logit, and later that logit's gradient.
+    /// For each point, its logit after the first look, and later that logit's gradient.
     logits: Vec<f32>,
+    /// The same after the second look.
+    second_logits: Vec<f32>,
+    second_look: SecondLook,
 }
 
 /// The head's work on one position.
@@ -85,6 +39,7 @@ struct Head {
     first: [f32; HIDDEN],
     second: [f32; HIDDEN],
     query: [f32; POLICY],
+    second_query: Look,
     value: f32,
 }
 
@@ -97,10 +52,13 @@ impl Pass {
             generated: Vec::new(),
             lines: Vec::new(),
             line_gradients: Vec::new(),
+            scene: Scene::new(),
             points: Vec::new(),
             silent: 0.0,
             features: Vec::new(),
             logits: Vec::new(),
+            second_logits: Vec::new(),
+            second_look: SecondLook::default(),
         }
     }
 
@@ -118,10 +76,20 @@ impl Pass {
     pub fn values(&mut self, model: &Model, data: &Dataset, batch: &[Sample]) -> Vec<f32> {
         self.reset();
         let value = |&sample| {
-            let (variant, _) = self.read(model, data, sample);
-            self.forward(model, variant).value
+            self.read(model, data, sample);
+            self.forward(model).value
         };
         batch.iter().map(value).collect()
+    }
+
+    /// The moves of one position, each with its logit after the second look.
+    #[cfg(test)]
+    pub fn policy(&mut self, model: &Model, data: &Dataset, sample: Sample) -> Vec<(Point, f32)> {
+        self.reset();
+        self.read(model, data, sample);
+        let head = self.forward(model);
+        self.rate(model, &head);
+        self.points.iter().map(|&(point, _)| point).zip(self.second_logits.clone()).collect()
     }
 
     fn reset(&mut self) {
@@ -130,11 +98,13 @@ impl Pass {
         self.generated.clear();
         self.lines.clear();
         self.line_gradients.clear();
+        self.lines.push(Row([0.0; CHANNELS]));
+        self.line_gradients.push(Row([0.0; CHANNELS]));
     }
 
-    /// Fills `points`. Returns the variant, and the place of the move to learn.
+    /// Fills `scene` and `points`. Returns the place of the move to learn.
     #[inline(always)]
-    fn read(&mut self, model: &Model, data: &Dataset, sample: Sample) -> (Variant, Option<usize>) {
+    fn read(&mut self, model: &Model, data: &Dataset, sample: Sample) -> Option<usize> {
         let (game, moves, best) = data.position(sample);
         let variant = Variant::new(game.rule, Color::after(moves.len()));
         let alphabet = variant.alphabet();
@@ -154,17 +124,23 @@ impl Pass {
                 place = Some(self.points.len());
             } else if windows.iter().all(|window| !window.has_stones()) {
                 self.silent += 1.0;
+                self.scene.rows[point.index()] = [0; 4];
                 continue;
             }
             let mut lines = [0; 4];
             for direction in Direction::ALL {
                 let letter = alphabet.letter(windows[direction as usize]);
                 let slot = self.slot(model, variant, letter.into());
-                lines[direction as usize] = 2 * slot + direction as u32 / 2;
+                lines[direction as usize] = 1 + 2 * slot + direction as u32 / 2;
             }
-            self.points.push(lines);
+            self.points.push((point, lines));
+            self.scene.rows[point.index()] = lines;
         }
-        (variant, place)
+        self.logits.clear();
+        self.logits.resize(self.points.len(), 0.0);
+        self.second_look.clear();
+        (self.scene.variant, self.scene.stones, self.scene.moves) = (variant, stones, moves);
+        place
     }
 
     /// The place of a letter in `generated`. The generator runs once a batch for each letter met.
@@ -177,10 +153,10 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn forward(&mut self, model: &Model, variant: Variant) -> Head {
+    fn forward(&mut self, model: &Model) -> Head {
         let mut pooled = [0.0; CHANNELS];
         self.features.resize(self.points.len(), Row([0.0; CHANNELS]));
-        for (point, Row(feature)) in self.points.iter().zip(&mut self.features) {
+        for ((_, point), Row(feature)) in self.points.iter().zip(&mut self.features) {
             let [a, b, c, d] = [0, 1, 2, 3].map(|line| &self.lines[point[line] as usize].0);
             for n in 0..CHANNELS {
                 feature[n] = (a[n] + b[n] + c[n] + d[n]).clamp(0.0, FEATURE_LIMIT);
@@ -190,34 +166,46 @@ impl Pass {
         for sum in &mut pooled {
             *sum = (*sum + 0.25).sqrt() - 0.5;
         }
-        let first = clipped(affine(&model.first, &pooled, variant.index()), HIDDEN_LIMIT);
+        let first =
+            clipped(affine(&model.first, &pooled, self.scene.variant.index()), HIDDEN_LIMIT);
         let second = clipped(affine(&model.second, &first, 0), HIDDEN_LIMIT);
         let (query, [value]) = (affine(&model.query, &second, 0), affine(&model.value, &second, 0));
-        Head { pooled, first, second, query, value }
+        let second_query = affine(&model.second_query, &second, 0);
+        Head { pooled, first, second, query, second_query, value }
     }
 
-    /// The policy's loss. Leaves each logit's gradient in `logits`.
+    /// Fills `logits` and `second_logits`.
     #[inline(always)]
-    fn judge_policy(&mut self, head: &Head, best: Option<usize>) -> Loss {
-        self.logits.clear();
-        self.logits.resize(self.points.len(), 0.0);
-        let Some(best) = best else { return Loss::default() };
+    fn rate(&mut self, model: &Model, head: &Head) {
         for (logit, Row(feature)) in self.logits.iter_mut().zip(&self.features) {
             *logit = dot(&head.query, policy_part(feature));
         }
-        let (top, chosen) = (self.logits.iter().copied().fold(0.0, f32::max), self.logits[best]);
-        self.logits.iter_mut().for_each(|logit| *logit = (*logit - top).max(-30.0).exp());
-        let sum = self.logits.iter().sum::<f32>() + self.silent * (-top).max(-30.0).exp();
-        self.logits.iter_mut().for_each(|chance| *chance *= POLICY_WEIGHT / sum);
-        self.logits[best] -= POLICY_WEIGHT;
-        let surprise = f64::from(sum.ln() + top - chosen);
-        let (total, hits) = (f64::from(POLICY_WEIGHT) * surprise, f64::from(chosen == top));
-        Loss { total, moves: 1.0, surprise, hits, ..Loss::default() }
+        let least = self.logits.iter().copied().fold(0.0, f32::max) - LOOK_MARGIN;
+        self.second_logits.clone_from(&self.logits);
+        for (place, logit) in self.second_logits.iter_mut().enumerate() {
+            if *logit >= least {
+                let point = self.points[place].0;
+                let seen = self.second_look.see(model, &self.scene, &self.lines, point, place);
+                *logit += dot(&head.second_query, seen);
+            }
+        }
+    }
+
+    /// The policy's loss. Leaves each logit's gradient in its place.
+    #[inline(always)]
+    fn judge_policy(&mut self, model: &Model, head: &Head, best: Option<usize>) -> Loss {
+        let Some(best) = best else { return Loss::default() };
+        self.rate(model, head);
+        // Shallow nodes play by the first look alone, so it must be good by itself too.
+        let first = Loss::of_policy(&mut self.logits, self.silent, best);
+        let second = Loss::of_policy(&mut self.second_logits, self.silent, best);
+        self.logits.iter_mut().zip(&self.second_logits).for_each(|(error, more)| *error += more);
+        first.unreported() + second
     }
 
     /// Carries a position's errors back through the head, and onto the lines.
     #[inline(always)]
-    fn backward(&mut self, model: &Model, variant: Variant, head: &Head, value_error: f32) {
+    fn backward(&mut self, model: &Model, head: &Head, value_error: f32) {
         let mut query = [0.0; POLICY];
         for (&error, Row(feature)) in self.logits.iter().zip(&self.features) {
             add_scaled(&mut query, error, policy_part(feature));
@@ -229,15 +217,20 @@ impl Pass {
             1.0,
             &back(&model.value, &mut into.value, &head.second, &[value_error], 0),
         );
+        let (errors, lines) = (&self.second_logits, &mut self.line_gradients);
+        let query = self.second_look.backward(model, &head.second_query, errors, into, lines);
+        let more = back(&model.second_query, &mut into.second_query, &head.second, &query, 0);
+        add_scaled(&mut second, 1.0, &more);
         let second = gated(second, &head.second, HIDDEN_LIMIT);
         let first = back(&model.second, &mut into.second, &head.first, &second, 0);
         let first = gated(first, &head.first, HIDDEN_LIMIT);
-        let mut pooled = back(&model.first, &mut into.first, &head.pooled, &first, variant.index());
+        let variant = self.scene.variant.index();
+        let mut pooled = back(&model.first, &mut into.first, &head.pooled, &first, variant);
         for (error, root) in pooled.iter_mut().zip(&head.pooled) {
             *error /= root + 0.5;
         }
 
-        for ((point, Row(feature)), &logit) in
+        for (((_, point), Row(feature)), &logit) in
             self.points.iter().zip(&self.features).zip(&self.logits)
         {
             let mut error = pooled;
@@ -257,7 +250,7 @@ impl Pass {
     fn backward_generator(&mut self, model: &Model) {
         let into = &mut *self.gradient;
         for (letter, &[straight, diagonal]) in
-            self.generated.iter().zip(self.line_gradients.as_chunks().0)
+            self.generated.iter().zip(self.line_gradients[1..].as_chunks().0)
         {
             let mut emitted: [f32; 2 * CHANNELS] = bytemuck::cast([straight.0, diagonal.0]);
             for (error, value) in emitted.iter_mut().zip(&letter.emitted) {
@@ -286,20 +279,12 @@ fn run(pass: &mut Pass, model: &Model, data: &Dataset, batch: &[Sample], learns:
     pass.reset();
     let mut loss = Loss::default();
     for &sample in batch {
-        let (variant, best) = pass.read(model, data, sample);
-        let head = pass.forward(model, variant);
-        let error = 1.0 / (1.0 + (-head.value).exp()) - sample.target;
-        let logit = f64::from(head.value);
-        let total = logit.exp().ln_1p() - logit * f64::from(sample.target);
-        let value = Loss {
-            positions: 1.0,
-            total,
-            squared_error: f64::from(error * error),
-            ..Loss::default()
-        };
-        loss = loss + value + pass.judge_policy(&head, best);
+        let best = pass.read(model, data, sample);
+        let head = pass.forward(model);
+        let (value, error) = Loss::of_value(head.value, sample.target);
+        loss = loss + value + pass.judge_policy(model, &head, best);
         if learns {
-            pass.backward(model, variant, &head, error);
+            pass.backward(model, &head, error);
         }
     }
     if learns {
@@ -333,48 +318,4 @@ fn generate(pass: &mut Pass, model: &Model, variant: Variant, letter: usize) {
 #[inline(always)]
 fn policy_part(feature: &Channels) -> &[f32; POLICY] {
     &feature.as_chunks().0[0]
-}
-
-/// Sums in eight lanes, which lets the compiler use vectors.
-#[inline(always)]
-pub fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..8 {
-            lanes[lane] += a[lane] * b[lane];
-        }
-    }
-    // Seeing the final sum, the compiler would rearrange the loop above into a much slower one.
-    let [s, t, u, v, w, x, y, z] = std::hint::black_box(lanes);
-    let rest: f32 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
-    ((s + t) + (u + v)) + ((w + x) + (y + z)) + rest
-}
-
-/// The errors, but zero where `values` were clipped.
-#[inline(always)]
-fn gated<const N: usize>(mut errors: [f32; N], values: &[f32; N], limit: f32) -> [f32; N] {
-    for (error, &value) in errors.iter_mut().zip(values) {
-        *error = if (value > 0.0) & (value < limit) { *error } else { 0.0 };
-    }
-    errors
-}
-
-/// The reverse of [`affine`]: adds to the layer's gradient, and returns the errors of its inputs.
-/// An input of zero was clipped, and gets none.
-#[inline(always)]
-fn back<const I: usize, const O: usize>(
-    rows: &[[f32; O]],
-    gradient: &mut [[f32; O]],
-    input: &[f32; I],
-    error: &[f32; O],
-    bias: usize,
-) -> [f32; I] {
-    add_scaled(&mut gradient[I + bias], 1.0, error);
-    let mut errors = [0.0; I];
-    for place in active(input) {
-        add_scaled(&mut gradient[place], input[place], error);
-        errors[place] = dot(&rows[place], error);
-    }
-    errors
 }

@@ -3,10 +3,13 @@
 mod checkpoint;
 mod checks;
 mod gradient;
+mod layers;
+mod loss;
 mod optimiser;
 mod plot;
 mod revival;
 mod samples;
+mod second_look;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +23,8 @@ use rayon::prelude::*;
 
 use crate::{data, files};
 use checkpoint::Checkpoint;
-use gradient::{Loss, Pass};
+use gradient::Pass;
+use loss::Loss;
 use optimiser::Optimiser;
 use plot::Reading;
 use samples::Dataset;

@@ -7,6 +7,8 @@ use rand::RngExt;
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.99;
 const WEIGHT_DECAY: f32 = 0.05;
+/// A row of the second look's tables acts alone, and so needs longer steps than a dense layer.
+const TABLE_PACE: f32 = 4.0;
 
 /// Random weights that keep each layer's values near one, and the lines small.
 pub fn random_model(random: &mut Random) -> Box<Model> {
@@ -20,6 +22,9 @@ pub fn random_model(random: &mut Random) -> Box<Model> {
     fill(model.second[..HIDDEN].as_flattened_mut(), 0.3);
     fill(model.query.as_flattened_mut(), 0.1);
     fill(model.value[..HIDDEN].as_flattened_mut(), 0.1);
+    fill(model.gates.as_flattened_mut(), 0.1);
+    fill(model.bearings.as_flattened_mut(), 0.1);
+    fill(model.second_query.as_flattened_mut(), 0.02);
     model
 }
 
@@ -54,6 +59,9 @@ impl Optimiser {
         orthogonalise(&mut step.first[..CHANNELS]);
         orthogonalise(&mut step.second[..HIDDEN]);
         orthogonalise(&mut step.query[..HIDDEN]);
+        orthogonalise(&mut step.second_query[..HIDDEN]);
+        let tables = step.gates.iter_mut().chain(&mut step.bearings);
+        tables.flatten().for_each(|step| *step *= TABLE_PACE);
         for (weight, step) in model.values_mut().iter_mut().zip(step.values()) {
             *weight -= rate * (step + WEIGHT_DECAY * *weight);
             *weight = weight.clamp(-HEAD_WEIGHT_LIMIT, HEAD_WEIGHT_LIMIT);
@@ -75,7 +83,7 @@ fn orthogonalise<const O: usize>(rows: &mut [[f32; O]]) {
             let mut next = *old;
             add_scaled(&mut next, 1.0, old);
             for other in &before {
-                add_scaled(&mut next, -super::gradient::dot(old, other), other);
+                add_scaled(&mut next, -super::layers::dot(old, other), other);
             }
             *row = next;
         }

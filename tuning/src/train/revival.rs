@@ -22,7 +22,8 @@ pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
         copy_column(&mut model.emit, donor, dead);
         copy_column(&mut model.emit, CHANNELS + donor, CHANNELS + dead);
         model.first[dead].fill(0.0);
-        model.query.iter_mut().filter_map(|row| row.get_mut(dead)).for_each(|weight| *weight = 0.0);
+        clear_column(&mut model.query, dead);
+        clear_column(&mut model.second_query, dead.wrapping_sub(CHANNELS - LOOK));
     }
     for (dead, donor) in donors(&variance.second[..HIDDEN], random) {
         copy_column(&mut model.first, donor, dead);
@@ -31,6 +32,7 @@ pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
     for (dead, donor) in donors(&variance.query[..HIDDEN], random) {
         copy_column(&mut model.second, donor, dead);
         model.query[dead].fill(0.0);
+        model.second_query[dead].fill(0.0);
         model.value[dead].fill(0.0);
     }
 }
@@ -50,4 +52,9 @@ fn donors<const O: usize>(outgoing: &[[f32; O]], random: &mut Random) -> Vec<(us
 
 fn copy_column<const O: usize>(rows: &mut [[f32; O]], from: usize, to: usize) {
     rows.iter_mut().for_each(|row| row[to] = row[from]);
+}
+
+/// Clears `column`, if the rows have it.
+fn clear_column<const O: usize>(rows: &mut [[f32; O]], column: usize) {
+    rows.iter_mut().filter_map(|row| row.get_mut(column)).for_each(|weight| *weight = 0.0);
 }

@@ -26,7 +26,7 @@ fn the_gradient_matches_finite_differences() {
     let gradient = pass.gradient.clone();
 
     type Layer = fn(&mut Model) -> &mut [f32];
-    let layers: [Layer; 7] = [
+    let layers: [Layer; 10] = [
         |model| model.embedding.as_flattened_mut(),
         |model| model.blend.as_flattened_mut(),
         |model| model.emit.as_flattened_mut(),
@@ -34,6 +34,9 @@ fn the_gradient_matches_finite_differences() {
         |model| model.second.as_flattened_mut(),
         |model| model.query.as_flattened_mut(),
         |model| model.value.as_flattened_mut(),
+        |model| model.gates.as_flattened_mut(),
+        |model| model.bearings.as_flattened_mut(),
+        |model| model.second_query.as_flattened_mut(),
     ];
     for (number, layer) in layers.into_iter().enumerate() {
         // Signs that follow the gradient keep the terms from cancelling into rounding noise.
@@ -62,6 +65,27 @@ fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
     model.emit.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 20.0);
     model.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 20.0);
     assert!(checks::quantisation_error(&model, &data) > checks::QUANTISATION_LIMIT);
+}
+
+#[test]
+fn the_engine_rates_moves_as_the_trainer_does() {
+    let (data, network, mut pass) = (dataset(), Network::built_in(), Pass::new());
+    let mut errors = Vec::new();
+    for sample in data.validation.batches(7).into_iter().map(|batch| batch[0]) {
+        let (game, moves, _) = data.position(sample);
+        let mut board = Board::from_moves(game.rule, game.size, &[]);
+        moves.iter().for_each(|&point| board.play(point));
+        let (mut evaluator, mut rated) = (Evaluator::new(&network, &board), RatedMoves::new());
+        evaluator.rate_closely(&board, board.empty_points(), i32::MIN, &mut rated);
+        let logits = pass.policy(network.model(), &data, sample);
+        let top = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
+        for (point, logit) in logits.into_iter().filter(|&(_, logit)| logit > top - 3.0) {
+            let appeal = rated.iter().find(|rated| rated.point() == point).unwrap().appeal();
+            errors.push((appeal as f32 - 16.0 * (logit - top)).abs());
+        }
+    }
+    let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+    assert!(errors.len() > 200 && mean < 1.5, "{mean} over {} moves", errors.len());
 }
 
 #[test]
