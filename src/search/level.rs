@@ -9,7 +9,7 @@ use rand::{Rng, RngExt};
 use super::engine::{Engine, Limits, choices};
 use super::report::Report;
 use crate::eval::{Evaluator, Rated, RatedMoves};
-use crate::game::{Board, Cell, Direction, Point, Shape, Threats};
+use crate::game::{Board, Cell, Direction, Point, PointSet, Shape, Threats};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
@@ -81,24 +81,30 @@ impl Engine {
         let variety = Some(random.random());
         match level.habits() {
             None => self.search(board, &Limits { variety, ..limits.clone() }, |_| {}),
-            Some((Thought::Search(nodes), _)) => self.search(
-                board,
-                &Limits { variety, nodes: Some(nodes), ..limits.clone() },
-                |_| {},
-            ),
+            Some((Thought::Search(nodes), _)) => {
+                let barred = board.empty_points() - natural_moves(board, limits.barred);
+                let limits = Limits { variety, nodes: Some(nodes), barred, ..limits.clone() };
+                self.search(board, &limits, |_| {})
+            }
             Some((Thought::Hunch(temperature), carelessness)) => {
                 let seen = as_seen(board, carelessness, random);
                 let (mut evaluator, mut rated) =
                     (Evaluator::new(self.network(), &seen), RatedMoves::new());
-                let points = choices(&seen, limits.barred).0;
-                let near = Some(points & seen.points_near_stones()).filter(|near| !near.is_empty());
-                evaluator.rate(&seen, near.unwrap_or(points), &mut rated);
+                evaluator.rate(&seen, natural_moves(&seen, limits.barred), &mut rated);
                 let weight = |rated: &Rated| (f64::from(rated.appeal()) / 16.0 / temperature).exp();
                 let point = rated.choose_weighted(random, weight).ok()?.point();
                 Some(Report { score: evaluator.evaluate(&seen), ..Report::unsearched(vec![point]) })
             }
         }
     }
+}
+
+/// The moves to choose from that lie near the stones, or else all of them. A far move may be good,
+/// but to a person it looks like a fault.
+fn natural_moves(board: &Board, barred: PointSet) -> PointSet {
+    let points = choices(board, barred).0;
+    let near = board.legal(points & board.points_near_stones());
+    if near.is_empty() { points } else { near }
 }
 
 /// The board as a careless player sees it: a stone of a threat that goes unnoticed counts for
@@ -173,7 +179,7 @@ mod tests {
         for level in &Level::ALL[1..] {
             let replies = replies(*level, Rule::Freestyle, "h8", 30);
             assert!(replies.iter().collect::<HashSet<_>>().len() > 2, "{level}");
-            assert!(replies.iter().all(|reply| reply.distance(point("h8")) <= 3), "{level}");
+            assert!(replies.iter().all(|reply| reply.distance(point("h8")) <= 2), "{level}");
         }
     }
 
