@@ -1,13 +1,34 @@
 //! Follows one board through a search, and judges its positions.
 
 use super::alphabet::{Alphabet, Variant};
-use super::model::{HIDDEN, SCORE_SCALE};
-use super::network::{Head, LineTable, Network, Rows, Sums, VALUE_BITS, WEIGHT_BITS};
+use super::model::{HIDDEN, SPREAD_LIMIT};
+use super::network::{Head, LineTable, Network, Rows, Sums};
 use super::second_look::Scene;
 use super::{Change, Rated, RatedMoves, portable};
 use crate::game::{Board, Cell, Color, Direction, Lines, Point, PointSet, Window};
 use crate::score::Score;
 use crate::simd::Simd;
+
+/// The network's view of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Assessment {
+    pub score: Score,
+    /// The points by which a short search is expected to differ: few in a quiet position.
+    pub spread: i32,
+}
+
+impl Assessment {
+    const BITS: u32 = u16::BITS + SPREAD_LIMIT.ilog2() + 1;
+
+    fn to_bits(self) -> u64 {
+        (self.spread as u64) << u16::BITS | u64::from(self.score.to_bits())
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        let spread = (bits % (1 << Self::BITS)) >> u16::BITS;
+        Self { score: Score::from_bits(bits as u16), spread: spread as i32 }
+    }
+}
 
 /// It is told nothing of moves: asked about a position, it catches up with the board. Nodes that
 /// are never evaluated so cost nothing.
@@ -15,7 +36,7 @@ pub struct Evaluator<'a> {
     head: &'a Head,
     /// One for each side to move.
     views: [View<'a>; 2],
-    /// Recent values: the high bits of a position's key above its score. A search meets most
+    /// Recent assessments, each below the high bits of its position's key. A search meets most
     /// positions more than once.
     memo: Box<[u64; MEMO]>,
 }
@@ -33,19 +54,25 @@ impl<'a> Evaluator<'a> {
     /// What the position is worth to the side to move.
     #[inline]
     pub fn evaluate(&mut self, board: &Board) -> Score {
-        let (place, tag) = (board.key() as usize % MEMO, board.key() >> 16 | 1);
-        if self.memo[place] >> 16 != tag {
-            self.memo[place] = tag << 16 | u64::from(self.compute(board).to_bits());
-        }
-        Score::from_bits(self.memo[place] as u16)
+        self.assess(board).score
     }
 
-    fn compute(&mut self, board: &Board) -> Score {
-        let terms = self.think(board).into_iter().zip(self.head.value);
-        let logit = terms.fold(self.head.value_bias, |sum, (value, weight)| {
-            sum.wrapping_add(i32::from(value) * i32::from(weight))
-        });
-        Score::estimate(((logit >> WEIGHT_BITS) * SCORE_SCALE as i32) >> VALUE_BITS)
+    /// The same, and how far that can be trusted.
+    #[inline]
+    pub fn assess(&mut self, board: &Board) -> Assessment {
+        let (place, tag) = (board.key() as usize % MEMO, board.key() >> Assessment::BITS | 1);
+        if self.memo[place] >> Assessment::BITS != tag {
+            self.memo[place] = tag << Assessment::BITS | self.compute(board).to_bits();
+        }
+        Assessment::from_bits(self.memo[place])
+    }
+
+    fn compute(&mut self, board: &Board) -> Assessment {
+        let hidden = self.think(board);
+        Assessment {
+            score: Score::estimate(self.head.value.points(&hidden)),
+            spread: self.head.spread.points(&hidden).clamp(0, SPREAD_LIMIT),
+        }
     }
 
     /// Adds the empty `points` to `out`. The best of them gets an appeal of 0, and the others less.

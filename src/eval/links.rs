@@ -35,7 +35,7 @@ pub fn links(
         }
     }
     let shapes: [u8; PLACES] = bytemuck::cast(arms);
-    let mut left = (0..PLACES).fold(0, |left, place| left | u32::from(shapes[place] != 0) << place);
+    let mut left = not_zero(bytemuck::cast(shapes));
     std::iter::from_fn(move || {
         let place = (left != 0).then(|| left.trailing_zeros() as usize)?;
         left &= left - 1;
@@ -46,6 +46,18 @@ pub fn links(
             shapes: ShapePair(shapes[place]),
         })
     })
+}
+
+/// A bit for each byte that is not zero. The compiler makes slow work of the plain loop.
+#[inline(always)]
+fn not_zero(bytes: [[u8; 8]; PLACES / 8]) -> u32 {
+    const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    /// Multiplying by this lines the top bits of all bytes up in the highest byte.
+    const GATHER: u64 = 0x0002_0408_1020_4081;
+    u32::from_le_bytes(bytes.map(u64::from_le_bytes).map(|word| {
+        let tops = (((word & LOW_BITS) + LOW_BITS) | word) & !LOW_BITS;
+        (tops.wrapping_mul(GATHER) >> 56) as u8
+    }))
 }
 
 /// The steps from a move to a place, whose arms each begin next to it.

@@ -20,7 +20,7 @@ mod second_look;
 #[cfg(test)]
 mod tests;
 
-pub use evaluator::Evaluator;
+pub use evaluator::{Assessment, Evaluator};
 pub use network::Network;
 pub use rated::{Rated, RatedMoves};
 

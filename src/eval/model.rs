@@ -35,6 +35,8 @@ pub const HIDDEN_LIMIT: f32 = 32.0;
 pub const HEAD_WEIGHT_LIMIT: f32 = 7.99;
 /// The score of one unit of the value's logit: clients take 1 / (1 + exp(-ev / 400)).
 pub const SCORE_SCALE: f32 = 400.0;
+/// The largest spread, in points of score.
+pub const SPREAD_LIMIT: i32 = 500;
 
 /// Each layer has a row for each input, then its bias.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,6 +55,8 @@ pub struct Model {
     pub gates: [[f32; LOOK]; GATES],
     pub bearings: [[f32; LOOK]; BEARINGS],
     pub second_query: [[f32; LOOK]; HIDDEN + 1],
+    /// How far a short search will move the value. It is fitted once the rest has been trained.
+    pub spread: [[f32; 1]; HIDDEN + 1],
 }
 
 /// The generator's work on one letter, layer by layer.
@@ -85,7 +89,7 @@ pub enum BadWeights {
 }
 
 const MAGIC: &[u8] = b"KAYA-NET";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const SHAPE: [u32; 6] =
     [INPUTS as u32, GENERATOR as u32, CHANNELS as u32, HIDDEN as u32, POLICY as u32, LOOK as u32];
 

@@ -8,7 +8,7 @@ use std::{fs, io};
 use bytemuck::Zeroable;
 
 use super::alphabet::Variant;
-use super::model::{BadWeights, CHANNELS, HIDDEN, HIDDEN_LIMIT, Model, POLICY};
+use super::model::{BadWeights, CHANNELS, HIDDEN, HIDDEN_LIMIT, Model, POLICY, SCORE_SCALE};
 use super::second_look;
 use crate::game::Point;
 use crate::simd::Simd;
@@ -60,8 +60,8 @@ pub struct Head {
     pub query: Query,
     pub second_query: Query,
     pub second_look: second_look::Weights,
-    pub value: [i16; HIDDEN],
-    pub value_bias: i32,
+    pub value: Output,
+    pub spread: Output,
 }
 
 impl Head {
@@ -76,8 +76,8 @@ impl Head {
             query: Query::new(&model.query),
             second_query: Query::new(&model.second_query),
             second_look: second_look::Weights::new(model),
-            value: from_fn(|input| weight(model.value[input][0])),
-            value_bias: bias(model.value[HIDDEN][0]),
+            value: Output::new(&model.value),
+            spread: Output::new(&model.spread),
         }
     }
 }
@@ -92,6 +92,27 @@ pub struct Query {
 impl Query {
     fn new(rows: &[[f32; POLICY]; HIDDEN + 1]) -> Self {
         Self { weights: pairs(rows), bias: rows[HIDDEN].map(bias) }
+    }
+}
+
+/// A last layer that gives one number.
+pub struct Output {
+    weights: [i16; HIDDEN],
+    bias: i32,
+}
+
+impl Output {
+    fn new(rows: &[[f32; 1]; HIDDEN + 1]) -> Self {
+        Self { weights: from_fn(|input| weight(rows[input][0])), bias: bias(rows[HIDDEN][0]) }
+    }
+
+    /// The number, in points of score.
+    #[inline]
+    pub fn points(&self, hidden: &[i16; HIDDEN]) -> i32 {
+        let logit = hidden.iter().zip(&self.weights).fold(self.bias, |sum, (&value, &weight)| {
+            sum.wrapping_add(i32::from(value) * i32::from(weight))
+        });
+        ((logit >> WEIGHT_BITS) * SCORE_SCALE as i32) >> VALUE_BITS
     }
 }
 

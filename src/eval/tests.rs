@@ -9,13 +9,13 @@ use crate::game::{Board, Lines, Rule, ShapePair, Size, Threats};
 use crate::score::Score;
 use crate::simd::Simd;
 
-fn judge(evaluator: &mut Evaluator, board: &Board) -> (Score, RatedMoves) {
+fn judge(evaluator: &mut Evaluator, board: &Board) -> (Assessment, RatedMoves) {
     let mut moves = RatedMoves::new();
     evaluator.rate_closely(board, board.empty_points(), i32::MIN, &mut moves);
-    (evaluator.evaluate(board), moves)
+    (evaluator.assess(board), moves)
 }
 
-fn judge_afresh(board: &Board) -> (Score, RatedMoves) {
+fn judge_afresh(board: &Board) -> (Assessment, RatedMoves) {
     judge(&mut Evaluator::new(&Network::built_in(), board), board)
 }
 
@@ -95,7 +95,7 @@ fn a_stone_cuts_only_the_other_colour_off_from_a_link() {
 #[test]
 fn the_built_in_weights_know_a_won_position_and_its_move() {
     for rule in Rule::ALL {
-        let (score, _) = judge_afresh(&position(rule, "h8a1i8o1h9a15"));
+        let score = judge_afresh(&position(rule, "h8a1i8o1h9a15")).0.score;
         assert!(score > Score::estimate(600), "{rule}: {score}");
         let (_, moves) = judge_afresh(&position(rule, "h8h7i8a1j8"));
         let best = moves.iter().max().unwrap().point();
@@ -119,7 +119,7 @@ fn bad_weights_are_refused_by_cause() {
         assert_eq!(refusal(&good[..length]), Some(BadWeights::Damaged), "{length}");
     }
     assert_eq!(refusal(&[&good[..], b"\n"].concat()), Some(BadWeights::Damaged));
-    assert_eq!(refusal(&altered(8, 3)), Some(BadWeights::Version(3)));
+    assert_eq!(refusal(&altered(8, 4)), Some(BadWeights::Version(4)));
     assert!(matches!(refusal(&altered(20, 7)), Some(BadWeights::Shape(shape)) if shape[2] == 7));
     assert_eq!(refusal(&altered(400, f32::NAN.to_bits())), Some(BadWeights::NotFinite));
 }

@@ -1,8 +1,10 @@
 //! Yields a node's moves, best first, and generates them only when they are needed.
 
+use super::pruning::{USUAL_DOUBT, doubt};
 use super::worker::Worker;
 use crate::eval::{Rated, RatedMoves};
 use crate::game::{Point, PointSet, Threats};
+use crate::table::Entry;
 use crate::threat::three_defences;
 
 /// A move as the picker yields it. It may still be a foul.
@@ -41,20 +43,23 @@ pub struct Picker {
     last: Rated,
     /// Under a three, the real defences. In a free position, the rated moves.
     chosen: PointSet,
+    /// The position's [`doubt`]. Until the moves are rated, it is the table's.
+    pub doubt: u8,
 }
 
 impl Picker {
     #[inline]
-    pub fn new(threatened: bool, second_look: Option<i32>, table_move: Option<Point>) -> Self {
+    pub fn new(threatened: bool, second_look: Option<i32>, entry: Option<Entry>) -> Self {
         let (moves, chosen) = (RatedMoves::new(), PointSet::default());
         Self {
             stage: Stage::TableMove,
             threatened,
             second_look,
-            table_move,
+            table_move: entry.and_then(|entry| entry.best),
             moves,
             last: Rated::TOP,
             chosen,
+            doubt: entry.map_or(USUAL_DOUBT, |entry| entry.doubt),
         }
     }
 
@@ -110,6 +115,7 @@ impl Picker {
             }
             None => evaluator.rate(board, points, &mut self.moves),
         }
+        self.doubt = doubt(&self.moves);
         let experience = worker.history.appeal(board, worker.shared.params);
         self.moves.iter_mut().for_each(|rated| *rated = rated.raised(experience(rated.point())));
     }

@@ -10,6 +10,7 @@ use arrayvec::ArrayVec;
 use super::params::PLY;
 use super::picker::Picker;
 use super::worker::{MAX_PLY, Worker};
+use crate::eval::Assessment;
 use crate::game::Point;
 use crate::score::Score;
 use crate::table::{Bound, Entry};
@@ -54,6 +55,8 @@ impl Node {
 /// How a node stands before any move is searched.
 pub struct Outlook {
     pub eval: Score,
+    /// How far a short search is expected to move it.
+    pub spread: i32,
     /// Whether the evaluation has risen since this side's last move.
     pub improving: bool,
     /// Whether the side to move faces a three.
@@ -89,13 +92,12 @@ impl Worker<'_> {
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
             node.depth -= self.shared.params.unguided_reduction;
         }
-        let (score, best) = self.search_moves(node, &outlook, entry, None);
+        let found = self.search_moves(node, &outlook, entry, None);
         if !self.meter.is_spent() {
-            let bound = node.bound(score, best);
-            self.store(&node, Entry { best, score, bound, depth: node.depth }, entry);
-            self.correct(&node, outlook.eval, score, bound);
+            self.store(&node, found, entry);
+            self.correct(&node, outlook.eval, found.score, found.bound);
         }
-        Continue(score)
+        Continue(found.score)
     }
 
     /// Stage 1: results that the threats on the board, or the distance to a known win, decide.
@@ -163,7 +165,7 @@ impl Worker<'_> {
     /// Stage 4: at the horizon the evaluation stands, unless fours win.
     #[inline]
     fn leaf(&mut self, node: &Node) -> Score {
-        let eval = self.evaluate();
+        let eval = self.assess().score;
         let score = self.try_fours(node, eval);
         if score.is_win() {
             self.correction.learn(&self.board, PLY, eval, score, self.shared.params);
@@ -184,10 +186,10 @@ impl Worker<'_> {
     /// Stage 5: the static evaluation.
     #[inline]
     fn look(&mut self, node: &Node, situation: &Situation) -> Outlook {
-        let eval = self.evaluate();
+        let Assessment { score: eval, spread } = self.assess();
         self.evals[node.ply] = eval;
         let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
-        Outlook { eval, improving, threatened: *situation == Situation::FacingThree }
+        Outlook { eval, spread, improving, threatened: *situation == Situation::FacingThree }
     }
 
     /// Stage 6: razoring and futility cut nodes that stand far outside the window.
@@ -197,7 +199,7 @@ impl Worker<'_> {
             return Continue(());
         }
         let (params, eval) = (self.shared.params, outlook.eval);
-        if eval + params.razor_margin(node.depth) <= node.alpha {
+        if eval + params.razor_margin(node.depth, outlook) <= node.alpha {
             return Break(self.try_fours(node, eval));
         }
         if eval - params.futility_margin(node.depth, outlook) >= node.beta {
@@ -206,20 +208,18 @@ impl Worker<'_> {
         Continue(())
     }
 
-    /// Stage 7: the moves, all but `excluded`. Returns the score, and the move if it beat alpha.
+    /// Stage 7: the moves, all but `excluded`. The result has a move only if that beat alpha.
     fn search_moves(
         &mut self,
         mut node: Node,
         outlook: &Outlook,
         entry: Option<Entry>,
         excluded: Option<Point>,
-    ) -> (Score, Option<Point>) {
+    ) -> Entry {
         let params = self.shared.params;
         let move_count = params.move_count(node.depth, outlook);
-        let least_appeal = params.least_appeal(node.depth);
-        let table_move = entry.and_then(|entry| entry.best);
-        let mut picker =
-            Picker::new(outlook.threatened, params.second_look(node.depth), table_move);
+        let least_appeal = params.least_appeal(&node);
+        let mut picker = Picker::new(outlook.threatened, params.second_look(&node), entry);
         // With no defence against a three, or no legal move at all, the game is lost by then.
         let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
         let mut failed = ArrayVec::<Point, 32>::new();
@@ -237,7 +237,7 @@ impl Worker<'_> {
             }
             number += 1;
 
-            let mut depth = node.depth - params.move_cost(outlook, makes);
+            let mut depth = node.depth - params.move_cost(outlook, makes, picker.doubt);
             if number == 1 && excluded.is_none() {
                 depth += self.singular_extension(&node, outlook, entry);
             }
@@ -263,7 +263,8 @@ impl Worker<'_> {
                 failed.push(point);
             }
         }
-        (best_score, best)
+        let bound = node.bound(best_score, best);
+        Entry { best, score: best_score, bound, depth: node.depth, doubt: picker.doubt }
     }
 
     /// The depth gained by a table move that is much better than all the others.
@@ -280,7 +281,7 @@ impl Worker<'_> {
         };
         let beta = entry.score - params.singular_margin * node.depth / PLY;
         let test = Node { alpha: beta - 1, beta, depth: node.depth / 2, ..*node };
-        let (others, _) = self.search_moves(test, outlook, Some(entry), entry.best);
+        let others = self.search_moves(test, outlook, Some(entry), entry.best).score;
         if others < beta { params.singular_extension } else { 0 }
     }
 
@@ -291,15 +292,19 @@ impl Worker<'_> {
         &mut self,
         node: &Node,
         point: Point,
-        depth: i32,
+        mut depth: i32,
         reduction: Option<i32>,
     ) -> Score {
         self.play(point);
         let mut score = Score::INFINITE;
         if let Some(reduction) = reduction {
-            let reduced = (depth - reduction).max(PLY / 2);
+            let params = self.shared.params;
+            let reduced = (depth - reduction).max(params.least_reduced_depth);
             if reduced < depth {
                 score = -self.search(node.scout(reduced, true));
+                if !score.is_proven() && score < node.alpha + params.narrow_lead {
+                    depth -= params.narrow_lead_reduction;
+                }
             }
             if score > node.alpha && (score == Score::INFINITE || !score.is_win()) {
                 score = -self.search(node.scout(depth, !node.expects_cut));

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::params::PLY;
 use super::picker::Candidate;
+use super::pruning::USUAL_DOUBT;
 use super::pvs::{Node, Outlook};
 use super::report::Event;
 use super::worker::{Line, Worker};
@@ -181,8 +182,9 @@ impl<'a> Root<'a> {
         let (params, moves) = (self.worker.shared.params, &mut self.moves[rank..]);
         let situation = Situation::of(&self.worker.board);
         let threatened = situation == Situation::FacingThree;
-        let outlook = Outlook { eval: self.worker.evals[0], improving: true, threatened };
-        let least_appeal = params.least_appeal(node.depth) - params.appeal_root;
+        let outlook =
+            Outlook { eval: self.worker.evals[0], spread: 0, improving: true, threatened };
+        let least_appeal = params.least_appeal(&node) - params.appeal_root;
         let mut best_score = -Score::INFINITE;
 
         for index in 0..moves.len() {
@@ -196,7 +198,7 @@ impl<'a> Root<'a> {
                 .then(|| params.reduction(&node, &outlook, candidate, makes, index as i32 + 1));
             let window =
                 Node { alpha: node.alpha.nudged(-bonus), beta: node.beta.nudged(-bonus), ..node };
-            let depth = node.depth - params.move_cost(&outlook, makes);
+            let depth = node.depth - params.move_cost(&outlook, makes, USUAL_DOUBT);
             let before = self.worker.meter.nodes();
             observe(Event::Trying(point));
             let score = self.worker.search_move(&window, point, depth, reduction).nudged(bonus);

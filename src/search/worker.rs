@@ -6,7 +6,7 @@ use super::correction::Correction;
 use super::history::History;
 use super::params::Params;
 use crate::budget::{Budget, Meter};
-use crate::eval::{Evaluator, Network};
+use crate::eval::{Assessment, Evaluator, Network};
 use crate::game::{Board, Point};
 use crate::score::Score;
 use crate::table::Table;
@@ -71,10 +71,13 @@ impl<'a> Worker<'a> {
 
     /// The static evaluation, corrected by what this search has learnt.
     #[inline]
-    pub fn evaluate(&mut self) -> Score {
-        let eval = self.evaluator.evaluate(&self.board);
-        let eval = self.correction.apply(&self.board, eval, self.shared.params);
-        Score::estimate(eval.value().clamp(-OVERWHELMING, OVERWHELMING))
+    pub fn assess(&mut self) -> Assessment {
+        let Assessment { score, spread } = self.evaluator.assess(&self.board);
+        let score = self.correction.apply(&self.board, score, self.shared.params);
+        Assessment {
+            score: Score::estimate(score.value().clamp(-OVERWHELMING, OVERWHELMING)),
+            spread,
+        }
     }
 
     /// Makes the line at `ply` the move `point`, followed by the line found below it.

@@ -39,6 +39,8 @@ pub struct Entry {
     pub bound: Bound,
     /// The effort behind the score, from 0 to [`Entry::MAX_DEPTH`].
     pub depth: i32,
+    /// How unsure the policy was, so that `best` can be searched without asking it again.
+    pub doubt: u8,
 }
 
 impl Entry {
@@ -55,13 +57,14 @@ impl Entry {
     }
 }
 
-/// From the lowest bit: score 16, point 16, bound 2. Its worth is its depth.
+/// From the lowest bit: score 16, point 16, bound 2, doubt 8. Its worth is its depth.
 impl Record for Entry {
     #[inline]
     fn pack(self) -> (u64, u16) {
         let bits = u64::from(self.score.to_bits())
             | (self.best.map_or(0, Point::index) as u64) << 16
-            | (self.bound as u64) << 32;
+            | (self.bound as u64) << 32
+            | u64::from(self.doubt) << 34;
         (bits, self.depth.clamp(0, Self::MAX_DEPTH) as u16)
     }
 
@@ -72,6 +75,7 @@ impl Record for Entry {
             score: Score::from_bits(bits as u16),
             best: (index != 0).then(|| Point::from_index(index)),
             depth: worth.into(),
+            doubt: (bits >> 34) as u8,
             bound: match bits >> 32 & 3 {
                 1 => Bound::Upper,
                 2 => Bound::Lower,
@@ -151,7 +155,13 @@ mod tests {
 
     fn entry(depth: i32) -> Entry {
         let best = Some(Point::new(depth as usize % 22, 21));
-        Entry { best, score: Score::estimate(-depth), bound: Bound::Lower, depth }
+        Entry {
+            best,
+            score: Score::estimate(-depth),
+            bound: Bound::Lower,
+            depth,
+            doubt: !(depth as u8),
+        }
     }
 
     #[test]

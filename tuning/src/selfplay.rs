@@ -18,6 +18,9 @@ use crate::{files, leagues};
 const PLAYABLE: [Sieve; 1] = [Sieve { nodes: 400, lead: 300 }];
 /// Long games are mostly dead draws.
 const MAX_TURNS: usize = 110;
+/// So are those whose score has stayed this small for this many moves.
+const LEVEL_SCORE: i32 = 25;
+const LEVEL_TURNS: usize = 12;
 /// One free move in this many is random, since a search meets many positions that follow bad moves.
 const EXPLORE_ONE_IN: f64 = 40.0;
 
@@ -69,6 +72,12 @@ pub fn exploration_chance(situation: &Situation, score: Score) -> f64 {
     f64::from(*situation == Situation::Free && !score.is_proven()) / EXPLORE_ONE_IN
 }
 
+/// Whether a game is too long, or has been level for too long, to teach more.
+fn is_drawn(turns: &[Turn]) -> bool {
+    let level = turns.iter().rev().take_while(|turn| turn.score.value().abs() <= LEVEL_SCORE);
+    turns.len() == MAX_TURNS || level.count() == LEVEL_TURNS
+}
+
 /// The game with `index` of the run with `seed`.
 pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
     let mut random = generate::random_for(seed, index);
@@ -84,10 +93,26 @@ pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
         let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();
         let played = stray.unwrap_or(best);
         turns.push(Turn { played, best, score });
-        if matches!(situation, Situation::Decided(_)) || turns.len() == MAX_TURNS {
+        if matches!(situation, Situation::Decided(_)) || is_drawn(&turns) {
             break;
         }
         board.play(played);
     }
     Game { index, rule, size, opening, turns }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unbroken_run_of_level_scores_draws_early() {
+        let point = Point::new(0, 0);
+        let turn = |score| Turn { played: point, best: point, score: Score::estimate(score) };
+        let mut turns = vec![turn(-LEVEL_SCORE); LEVEL_TURNS];
+        assert!(is_drawn(&turns) && !is_drawn(&turns[1..]));
+        turns.insert(1, turn(LEVEL_SCORE + 1));
+        assert!(!is_drawn(&turns));
+        assert!(is_drawn(&[turn(300); MAX_TURNS]));
+    }
 }

@@ -19,11 +19,11 @@ pub fn quantisation_error(model: &Model, data: &Dataset) -> f32 {
     for samples in data.validation.batches(usize::MAX) {
         let spread = samples.iter().copied().step_by(samples.len().div_ceil(POSITIONS_PER_RULE));
         let batch: Vec<_> = spread.collect();
-        for (&sample, logit) in batch.iter().zip(Pass::exact().values(model, data, &batch)) {
+        for (&sample, head) in batch.iter().zip(Pass::exact().heads(model, data, &batch)) {
             let (game, moves, _) = data.position(sample);
             let board = Board::from_moves(game.rule, game.size, &moves);
             let in_play = win_chance(Evaluator::new(&network, &board).evaluate(&board));
-            errors.push((in_play - 1.0 / (1.0 + (-logit).exp())).abs());
+            errors.push((in_play - 1.0 / (1.0 + (-head.value).exp())).abs());
         }
     }
     errors.iter().sum::<f32>() / errors.len() as f32

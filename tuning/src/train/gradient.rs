@@ -34,13 +34,14 @@ pub struct Pass {
 }
 
 /// The head's work on one position.
-struct Head {
+pub struct Head {
     pooled: Channels,
     first: [f32; HIDDEN],
-    second: [f32; HIDDEN],
+    pub second: [f32; HIDDEN],
     query: [f32; POLICY],
     second_query: Look,
-    value: f32,
+    /// Its logit.
+    pub value: f32,
 }
 
 impl Pass {
@@ -72,14 +73,14 @@ impl Pass {
         run(self, model, data, batch, learns)
     }
 
-    /// The value's logit for each position.
-    pub fn values(&mut self, model: &Model, data: &Dataset, batch: &[Sample]) -> Vec<f32> {
+    /// The head's work on each position.
+    pub fn heads(&mut self, model: &Model, data: &Dataset, batch: &[Sample]) -> Vec<Head> {
         self.reset();
-        let value = |&sample| {
+        let head = |&sample| {
             self.read(model, data, sample);
-            self.forward(model).value
+            self.forward(model)
         };
-        batch.iter().map(value).collect()
+        batch.iter().map(head).collect()
     }
 
     /// The moves of one position, each with its logit after the second look.

@@ -10,6 +10,7 @@ mod plot;
 mod revival;
 mod samples;
 mod second_look;
+mod spread;
 #[cfg(test)]
 mod tests;
 
@@ -86,6 +87,7 @@ impl Train {
         files::create_folder(&self.out)?;
         state.resume(&self.out.join("checkpoint"))?;
         self.fit(&data, &mut state)?;
+        spread::fit(&mut state.model, &data, &mut random_for(!seed, 0));
 
         let error = checks::quantisation_error(&state.model, &data);
         eprintln!("In integers the win chance differs by {error:.4} on average");

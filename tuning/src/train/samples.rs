@@ -70,6 +70,11 @@ impl Dataset {
         self.games.iter().filter(|game| is_held_out(game))
     }
 
+    /// What the search made of the position of `sample`.
+    pub fn score(&self, sample: Sample) -> Score {
+        self.games[sample.game as usize].turns[usize::from(sample.turn)].score
+    }
+
     /// The game of `sample`, the moves that lead to it, and the move to learn.
     pub fn position(&self, sample: Sample) -> (&Game, Vec<Point>, Option<Point>) {
         let (game, turn) = (&self.games[sample.game as usize], usize::from(sample.turn));

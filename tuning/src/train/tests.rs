@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::gradient::Pass;
 use super::samples::Dataset;
-use super::{checks, optimiser, revival};
+use super::{checks, optimiser, revival, spread};
 use crate::data::{Game, Turn};
 use crate::selfplay;
 
@@ -86,6 +86,28 @@ fn the_engine_rates_moves_as_the_trainer_does() {
     }
     let mean = errors.iter().sum::<f32>() / errors.len() as f32;
     assert!(errors.len() > 200 && mean < 1.5, "{mean} over {} moves", errors.len());
+}
+
+#[test]
+fn the_fitted_spread_tells_the_engine_where_its_value_will_miss() {
+    let (data, mut model) = (dataset(), Box::new(*Network::built_in().model()));
+    model.spread.fill([0.0]);
+    spread::fit(&mut model, &data, &mut random_for(3, 0));
+    for network in [Network::new(model), Network::built_in()] {
+        let spread_and_miss = |&sample| {
+            let (game, moves, _) = data.position(sample);
+            let board = Board::from_moves(game.rule, game.size, &moves);
+            let guess = Evaluator::new(&network, &board).assess(&board);
+            let miss = (data.score(sample).value() - guess.score.value()).abs();
+            (guess.score.value().abs() < 700).then_some((guess.spread, miss.min(SPREAD_LIMIT)))
+        };
+        let held_out = data.validation.batches(usize::MAX).concat();
+        let mut pairs: Vec<_> = held_out.iter().filter_map(spread_and_miss).collect();
+        pairs.sort_by_key(|&(spread, _)| spread);
+        let (quiet, sharp) = pairs.split_at(pairs.len() / 2);
+        let [quiet, sharp] = [quiet, sharp].map(|half| half.iter().map(|pair| pair.1).sum::<i32>());
+        assert!(3 * sharp > 4 * quiet, "{sharp} against {quiet}");
+    }
 }
 
 #[test]
