@@ -15,14 +15,15 @@ const LEAST_COST: i32 = 2;
 impl Params {
     /// How far below alpha a node must stand for only a win by fours to save it.
     pub fn razor_margin(&self, depth: i32, outlook: &Outlook) -> i32 {
-        let spreads = self.razor_spread + self.razor_spread_per_ply * depth / PLY;
-        self.razor_base + self.by_depth(self.razor_per_ply, depth) + outlook.spread * spreads / 64
+        self.razor_base
+            + self.by_depth(self.razor_per_ply, depth)
+            + by_spread(self.razor_spread, self.razor_spread_per_ply, depth, outlook)
     }
 
     /// How far above beta a node must stand to be cut without a search.
     pub fn futility_margin(&self, depth: i32, outlook: &Outlook) -> i32 {
-        let spreads = self.futility_spread + self.futility_spread_per_ply * depth / PLY;
-        let margin = self.by_depth(self.futility_per_ply, depth) + outlook.spread * spreads / 64
+        let margin = self.by_depth(self.futility_per_ply, depth)
+            + by_spread(self.futility_spread, self.futility_spread_per_ply, depth, outlook)
             - self.futility_discount
             - i32::from(outlook.improving) * self.futility_improving
             + i32::from(outlook.threatened) * self.futility_threatened;
@@ -87,6 +88,11 @@ impl Params {
             - i32::from(outlook.threatened && !candidate.delays) * self.reduction_defence
             - candidate.appeal * self.reduction_appeal / 64
     }
+}
+
+/// The part of a margin that the network's spread gives. `share` and `per_ply` are in 64ths of it.
+fn by_spread(share: i32, per_ply: i32, depth: i32, outlook: &Outlook) -> i32 {
+    outlook.spread * (share + per_ply * depth / PLY) / 64
 }
 
 /// How unsure the policy is of the best of `moves`, whose appeal is 0: about minus the natural

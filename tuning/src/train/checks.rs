@@ -17,8 +17,8 @@ pub fn quantisation_error(model: &Model, data: &Dataset) -> f32 {
     let network = Network::new(Box::new(*model));
     let mut errors = Vec::new();
     for samples in data.validation.batches(usize::MAX) {
-        let spread = samples.iter().copied().step_by(samples.len().div_ceil(POSITIONS_PER_RULE));
-        let batch: Vec<_> = spread.collect();
+        let spaced = samples.iter().copied().step_by(samples.len().div_ceil(POSITIONS_PER_RULE));
+        let batch: Vec<_> = spaced.collect();
         for (&sample, head) in batch.iter().zip(Pass::exact().heads(model, data, &batch)) {
             let (game, moves, _) = data.position(sample);
             let board = Board::from_moves(game.rule, game.size, &moves);

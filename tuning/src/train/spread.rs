@@ -11,7 +11,7 @@ use super::samples::Dataset;
 /// The last hidden layer, and a bias.
 const TERMS: usize = HIDDEN + 1;
 /// The most positions that the fit reads, in batches of [`super::BATCH`].
-const BATCHES: usize = 256;
+const MOST_BATCHES: usize = 256;
 /// Positions with a larger value are decided, and the margins hardly matter there.
 const UNDECIDED: f32 = 700.0 / SCORE_SCALE;
 /// The cost of a squared weight, which keeps those of rarely active units small.
@@ -23,7 +23,7 @@ type Equation = [f64; TERMS + 1];
 pub fn fit(model: &mut Model, data: &Dataset, random: &mut Random) {
     let mut equations = [[0.0; TERMS + 1]; TERMS];
     let mut pass = Pass::new();
-    for _ in 0..data.training.count().div_ceil(super::BATCH).min(BATCHES) {
+    for _ in 0..data.training.count().div_ceil(super::BATCH).min(MOST_BATCHES) {
         let batch = data.training.draw(super::BATCH, random);
         for (&sample, head) in batch.iter().zip(pass.heads(model, data, &batch)) {
             if head.value.abs() < UNDECIDED {
