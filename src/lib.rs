@@ -13,6 +13,7 @@ mod cli;
 #[cfg(test)]
 mod corpus;
 mod eval;
+pub mod files;
 mod game;
 mod line_reader;
 mod progress;
@@ -28,6 +29,7 @@ mod team;
 mod threat;
 
 pub use cli::{brain_main, tools_main};
+pub use game::{Choice, Game, IllegalMove, OpeningRule, Outcome, Phase, Player, Swap2, Symmetry};
 
 /// What the tuning crate builds on. Nothing here is a stable interface.
 #[cfg(feature = "internals")]

@@ -105,14 +105,14 @@ impl Outcome {
     }
 
     /// The game for the other file formats. It fails if the moves do not fit the plan's board.
-    pub fn record(&self, plan: &Plan) -> anyhow::Result<record::Game> {
+    pub fn record(&self, plan: &Plan) -> anyhow::Result<record::Record> {
         let opening = parse_points(&self.opening, plan.size)?.into_iter().map(Move::from);
         let played = parse_points(&self.moves.concat(), plan.size)?.into_iter().zip(&self.times_ms);
         let played = played.map(|(point, &milliseconds)| Move { milliseconds, ..point.into() });
         let Ending { winner, reason, .. } = self.ending;
         let kind = if reason == Reason::Time { Forfeit::Time } else { Forfeit::Other };
         let ended = self.ended.parse::<jiff::Timestamp>()?;
-        Ok(record::Game {
+        Ok(record::Record {
             title: self.game.to_string(),
             date: ended.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().to_string(),
             rule: Some(plan.rule),
@@ -120,7 +120,7 @@ impl Outcome {
             moves: opening.chain(played).collect(),
             result: Some(Finish { winner, forfeit: reason.is_fault().then_some(kind) }),
             comment: self.ending.to_string(),
-            ..record::Game::new(plan.size)
+            ..record::Record::new(plan.size)
         })
     }
 }

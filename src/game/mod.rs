@@ -2,8 +2,10 @@
 
 mod arms;
 mod board;
+mod checked;
 mod foul;
 mod lines;
+mod opening;
 mod planes;
 mod point;
 mod point_set;
@@ -11,6 +13,7 @@ mod rule;
 mod shape;
 mod shape_table;
 mod survey;
+mod symmetry;
 mod threats;
 mod tree;
 
@@ -21,12 +24,15 @@ mod tests;
 
 pub use arms::Arms;
 pub use board::{Board, mix};
+pub use checked::{Game, IllegalMove, Outcome};
 pub use foul::Foul;
 pub use lines::{Cell, Lines, Window};
+pub use opening::{Choice, OpeningRule, Phase, Player, Swap2};
 pub use point::{BadSize, Direction, Point, Size, parse_points};
 pub use point_set::PointSet;
 pub use rule::{Color, Rule};
 pub use shape::Shape;
 pub use shape_table::{ShapePair, ShapeTable};
+pub use symmetry::Symmetry;
 pub use threats::Threats;
 pub use tree::Tree;

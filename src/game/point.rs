@@ -161,6 +161,11 @@ impl Size {
         inside.then(|| Point::new(x as usize, y as usize))
     }
 
+    /// Whether `point` is on the board.
+    pub const fn contains(self, point: Point) -> bool {
+        point.x() < self.width() && point.y() < self.height()
+    }
+
     /// Every point, row by row.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Point::new(x, y)))

@@ -7,6 +7,11 @@ impl Board {
         self.size().points().filter(|&point| !self.is_empty(point))
     }
 
+    /// The points that are not empty.
+    pub fn stone_count(&self) -> usize {
+        self.size().area() - self.empty_points().len()
+    }
+
     /// The same stones as a new set-up, with `side` to move.
     pub fn with_side(&self, side: Color) -> Self {
         let cells = self.taken_points().map(|p| (p, self.cell(p)));

@@ -9,8 +9,8 @@ use rand::{RngExt, SeedableRng};
 use super::settings::Settings;
 use super::voice::{Commentator, pairs};
 use crate::eval::Network;
-use crate::game::{Board, Point};
-use crate::search::{Engine, Event, Level, Limits, Report, Resources, Swap2};
+use crate::game::{Board, Point, Swap2};
+use crate::search::{Engine, Event, Level, Limits, Report, Resources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {

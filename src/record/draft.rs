@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Game, Move};
+use super::{Move, Record};
 use crate::game::{Color, Point, PointSet, Rule, Size, Tree};
 
 /// What the user says in place of the file.
@@ -18,7 +18,7 @@ pub struct Overrides {
 #[derive(Clone, Debug)]
 pub struct Reading {
     /// With its main line as its moves.
-    pub game: Game,
+    pub game: Record,
     /// The main line and the variations. Only the main line is known to be on empty points.
     pub tree: Tree,
     /// Why the last move was left out.
@@ -73,7 +73,7 @@ impl Stone {
 #[derive(Clone, Debug)]
 pub struct Draft {
     /// All but the size, the stones and the moves.
-    pub game: Game,
+    pub game: Record,
     pub size: Option<Size>,
     pub stones: [Vec<Stone>; 2],
     /// In the order of a [`Tree`].
@@ -82,7 +82,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new() -> Self {
-        let game = Game::new(Size::FIFTEEN);
+        let game = Record::new(Size::FIFTEEN);
         Self { game, size: None, stones: Default::default(), moves: Vec::new() }
     }
 
@@ -97,7 +97,7 @@ impl Draft {
     pub fn finish(self, overrides: Overrides) -> Result<Reading> {
         let stated = overrides.size.or(self.size);
         let size = stated.unwrap_or(Size::FIFTEEN);
-        let mut game = Game { size, rule: overrides.rule.or(self.game.rule), ..self.game };
+        let mut game = Record { size, rule: overrides.rule.or(self.game.rule), ..self.game };
         let mut taken = PointSet::default();
         for (placed, stones) in game.stones.iter_mut().zip(&self.stones) {
             for stone in stones {

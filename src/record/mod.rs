@@ -23,7 +23,7 @@ pub const LARGEST_FILE: u64 = 64 << 20;
 
 /// A game or a position, as the file formats tell it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct Record {
     /// Empty if it has none, like the other texts.
     pub title: String,
     pub date: String,
@@ -69,7 +69,7 @@ pub enum Forfeit {
     Other,
 }
 
-impl Game {
+impl Record {
     /// An empty board, with nothing known about it.
     pub fn new(size: Size) -> Self {
         Self {

@@ -1,9 +1,9 @@
 //! Results in chess's notation, with no moves, for rating programs such as Ordo and BayesElo.
 
-use super::{Forfeit, Game};
+use super::{Forfeit, Record};
 use crate::game::Color;
 
-pub fn write(game: &Game) -> String {
+pub fn write(game: &Record) -> String {
     let [black, white] =
         game.names.each_ref().map(|name| name.replace('\\', "\\\\").replace('"', "\\\""));
     let result = match game.result.map(|result| result.winner) {
@@ -17,7 +17,7 @@ pub fn write(game: &Game) -> String {
         Some(Forfeit::Time) => "time forfeit",
         Some(Forfeit::Other) => "rules infraction",
     };
-    let (Game { size, title, .. }, date) = (game, game.date.replace('-', "."));
+    let (Record { size, title, .. }, date) = (game, game.date.replace('-', "."));
     let rule = game.rule.unwrap_or_default();
     format!(
         "[Event \"{rule} {size}\"]\n[Site \"?\"]\n[Date \"{date}\"]\n[Round \"{title}\"]\n\

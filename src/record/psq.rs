@@ -3,11 +3,11 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::draft::{Draft, Stone, excerpt, rule_named};
-use super::{Forfeit, Game};
+use super::{Forfeit, Record};
 use crate::game::Rule;
 
 /// The format knows only moves from the empty board, so the game must be plain.
-pub fn write(game: &Game) -> String {
+pub fn write(game: &Record) -> String {
     // 11 is the level code of a brain, and Black sits in the first slot.
     let header = format!("Piskvorky {}, 11:11, 0", game.size);
     let moves = game

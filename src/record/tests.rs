@@ -9,7 +9,7 @@ fn read_all(bytes: impl AsRef<[u8]>) -> Result<Vec<Reading>, String> {
     read(bytes.as_ref(), Overrides::default()).map_err(|error| format!("{error:#}"))
 }
 
-fn one(bytes: impl AsRef<[u8]>) -> Game {
+fn one(bytes: impl AsRef<[u8]>) -> Record {
     let mut readings = read_all(bytes).unwrap();
     assert_eq!(readings.len(), 1);
     readings.remove(0).game
@@ -19,9 +19,9 @@ fn moves(bytes: impl AsRef<[u8]>) -> Vec<String> {
     read_all(bytes).unwrap().iter().map(|reading| pos(&reading.game.points())).collect()
 }
 
-fn sample() -> Game {
+fn sample() -> Record {
     let last = Move { milliseconds: 250, ..Point::new(19, 14).into() };
-    Game {
+    Record {
         title: "7".into(),
         date: "2027-01-02".into(),
         rule: Some(Rule::Renju),
@@ -29,7 +29,7 @@ fn sample() -> Game {
         moves: vec![Point::new(0, 0).into(), last],
         result: Some(Finish { winner: Some(Color::White), forfeit: Some(Forfeit::Time) }),
         comment: "time: [late]".into(),
-        ..Game::new(Size::new(20, 15).unwrap())
+        ..Record::new(Size::new(20, 15).unwrap())
     }
 }
 
@@ -165,7 +165,7 @@ fn refusals_name_the_place_and_the_cause() {
     }
 }
 
-fn random_game(random: &mut Random) -> Game {
+fn random_game(random: &mut Random) -> Record {
     let size = Size::new(random.random_range(5..=22), random.random_range(5..=22)).unwrap();
     let mut points: Vec<_> = size.points().collect();
     points.shuffle(random);
@@ -175,12 +175,12 @@ fn random_game(random: &mut Random) -> Game {
         let inner: String = (0..6).map(|_| letters.chars().choose(random).unwrap()).collect();
         format!("x{inner}x")
     };
-    Game {
+    Record {
         names: [text(), text()],
         comment: text(),
         moves: points.into_iter().map(|point| Move { comment: text(), ..point.into() }).collect(),
         rule: Rule::ALL.choose(random).copied(),
-        ..Game::new(size)
+        ..Record::new(size)
     }
 }
 
@@ -211,7 +211,7 @@ fn variations_survive_sgf() {
             tree.push(ply, Some(point).filter(|_| ply == tree.steps().len() || random.random()));
             ply = if random.random() { ply + 1 } else { random.random_range(0..=ply) };
         }
-        let text = sgf::write_tree(&Game::new(Size::FIFTEEN), &tree);
+        let text = sgf::write_tree(&Record::new(Size::FIFTEEN), &tree);
         assert_eq!(read_all(&text).unwrap()[0].tree, tree, "{text}");
     }
 }

@@ -8,7 +8,7 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use super::clock::Clock;
 use super::engine::{Engine, Limits};
 use super::report::Report;
-use crate::game::{Board, Point, PointSet, Threats};
+use crate::game::{Board, Point, PointSet, Swap2, Threats};
 
 /// The sets of several stones that are tried.
 const SAMPLES: usize = 256;
@@ -19,16 +19,6 @@ const LONGEST: Duration = Duration::from_secs(20);
 /// Three stones this near to even are answered with two more: a choice of colour would gain
 /// little, and the opponent has probably prepared both.
 const NEARLY_EVEN: i32 = 20;
-
-/// An answer in the swap2 opening.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Swap2 {
-    /// Lay these stones, and let the opponent choose a colour.
-    Offer(Vec<Point>),
-    TakeBlack,
-    /// Take White, and play this.
-    TakeWhite(Point),
-}
 
 impl Engine {
     /// The next `stones` moves, of both sides in turn, after which the score of the side to move

@@ -19,7 +19,6 @@ mod worker;
 #[cfg(test)]
 mod tests;
 
-pub use balance::Swap2;
 pub use clock::Clock;
 pub use engine::{Engine, Limits, Resources};
 pub use level::Level;

@@ -2,7 +2,7 @@
 
 use super::limits::NAME_LETTERS;
 use crate::game::{Board, Color, Point, Rule, Size};
-use crate::record::{Finish, Forfeit, Game};
+use crate::record::{Finish, Forfeit, Record};
 use crate::search::Level;
 
 /// Why something was not done, in words for the person who asked.
@@ -216,15 +216,15 @@ impl Table {
     }
 
     /// The round's game, once it is over.
-    pub fn record(&self) -> Result<Game, Refusal> {
+    pub fn record(&self) -> Result<Record, Refusal> {
         require(self.result.is_some(), "This round is not over.")?;
-        Ok(Game {
+        Ok(Record {
             date: crate::study::puzzles::today().to_string(),
             rule: Some(self.board.rule()),
             names: Color::BOTH.map(|color| self.seats[self.seat_of(color)].name()),
             moves: self.board.moves().iter().map(|&point| point.into()).collect(),
             result: self.result,
-            ..Game::new(self.board.size())
+            ..Record::new(self.board.size())
         })
     }
 }

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::review::{Judgement, Review};
-use crate::record::Game;
+use crate::record::Record;
 
-pub fn json(game: &Game, review: &Review) -> Value {
+pub fn json(game: &Record, review: &Review) -> Value {
     let describe = |(place, step): (usize, &Judgement)| {
         json!({
             "number": place + 1,
@@ -33,7 +33,7 @@ pub fn json(game: &Game, review: &Review) -> Value {
     })
 }
 
-pub fn html(game: &Game, review: &Review) -> String {
+pub fn html(game: &Record, review: &Review) -> String {
     let styles = [include_str!("../../web/base.css"), include_str!("../../web/review.css")];
     let modules = [
         include_str!("../../web/dom.js"),

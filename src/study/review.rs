@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::shapes::{Name, made_by};
 use super::{Effort, percent};
 use crate::game::{Board, Color, Foul, Point};
-use crate::record::Game;
+use crate::record::Record;
 use crate::score::Score;
 use crate::search::{Engine, Report};
 
@@ -112,7 +112,7 @@ pub struct Review {
 /// Reviews `game` within the effort's time. `advance` is called for each move judged.
 pub fn review(
     engine: &mut Engine,
-    game: &Game,
+    game: &Record,
     effort: &Effort,
     mut advance: impl FnMut(),
 ) -> Review {

@@ -8,7 +8,7 @@ use super::*;
 use crate::eval::Network;
 use crate::game::testing::*;
 use crate::game::{Board, Color, Point, Rule, Size, Threats, Tree, parse_points};
-use crate::record::{self, Game, Overrides};
+use crate::record::{self, Overrides, Record};
 use crate::search::{Engine, Resources};
 use crate::threat::referee::wins_within;
 use crate::threat::{Attack, Proof};
@@ -33,7 +33,7 @@ fn points(moves: &str) -> Vec<Point> {
     parse_points(moves, Size::FIFTEEN).unwrap()
 }
 
-fn game(moves: &str) -> Game {
+fn game(moves: &str) -> Record {
     record::read_typed(moves, Overrides::default()).unwrap().game
 }
 
@@ -122,7 +122,7 @@ fn won_positions(seed: u64, side: i64, stones: usize) -> impl Iterator<Item = (B
 fn every_proof_holds_after_a_trip_through_sgf() {
     let (mut branching, mut quiet) = (0, 0);
     for (board, proof) in won_positions(1, 11, 16).take(400) {
-        let text = record::sgf::write_tree(&Game::starting_at(&board), &proof);
+        let text = record::sgf::write_tree(&Record::starting_at(&board), &proof);
         let read = record::read(text.as_bytes(), Overrides::default()).unwrap().remove(0);
         assert_eq!(verify(&read.game.start(), &read.tree).err(), None, "{text}");
         branching += usize::from(proof.steps().len() > proof.main_line().len());

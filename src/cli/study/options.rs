@@ -12,7 +12,7 @@ use crate::cli::{interrupt, tools::note};
 use crate::eval::Network;
 use crate::game::{Board, Color, Rule, Size};
 use crate::protocol::usable_threads;
-use crate::record::{self, Game, LARGEST_FILE, Overrides, Reading};
+use crate::record::{self, LARGEST_FILE, Overrides, Reading, Record};
 use crate::search::{Engine, Resources};
 use crate::study::Effort;
 use crate::study::review::play_out;
@@ -77,7 +77,8 @@ impl Source {
         if let Some(side) = self.side.filter(|&side| side != game.mover(wanted)) {
             let mut board = game.start();
             game.points().into_iter().for_each(|point| board.play(point));
-            *game = Game { title: game.title.clone(), ..Game::starting_at(&board.with_side(side)) };
+            *game =
+                Record { title: game.title.clone(), ..Record::starting_at(&board.with_side(side)) };
         }
         Ok(reading)
     }
@@ -127,7 +128,7 @@ fn looks_like_a_file(path: &Path) -> bool {
 }
 
 /// The position at the end of `game`, if play can go on there.
-pub fn open_position(game: &Game) -> Result<Board> {
+pub fn open_position(game: &Record) -> Result<Board> {
     let mut board = game.start();
     match play_out(&mut board, &game.points()) {
         (played, Some(winner)) if played.is_empty() => bail!("{winner} already has five"),

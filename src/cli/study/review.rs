@@ -11,7 +11,7 @@ use super::{counted, print, print_json, save};
 use crate::cli::{interrupt, tools::note};
 use crate::game::Color;
 use crate::progress::Progress;
-use crate::record::Game;
+use crate::record::Record;
 use crate::study::{page, review};
 
 /// Judges each move of a game: win chances, better moves, missed wins and the losing move
@@ -56,7 +56,7 @@ impl Review {
     }
 }
 
-fn as_text(game: &Game, review: &review::Review) -> String {
+fn as_text(game: &Record, review: &review::Review) -> String {
     let player = |color: Color| match game.names[color as usize].replace('\n', " ") {
         name if name.is_empty() => color.to_string(),
         name => format!("{name} ({color})"),

@@ -15,7 +15,7 @@ use crate::cli::interrupt;
 use crate::eval::Network;
 use crate::game::Board;
 use crate::progress::Progress;
-use crate::record::{Game, Move, sgf};
+use crate::record::{Move, Record, sgf};
 use crate::search::{Engine, Resources};
 use crate::study::solution::{Quest, Solution, attack_of, solve};
 use crate::study::{Effort, diagram, explain};
@@ -74,7 +74,7 @@ impl Solve {
         Quest { only_fours: self.fours, shortest }
     }
 
-    fn solve_one(&self, game: &Game, effort: &Effort) -> Result<Vec<Case>> {
+    fn solve_one(&self, game: &Record, effort: &Effort) -> Result<Vec<Case>> {
         let (board, quest) = (open_position(game)?, self.quest(true));
         let solution = self.work.timed(|| solve(&mut self.work.engine(), &board, quest, effort));
         let case = self.describe(game.title.clone(), &board, &solution);
@@ -94,7 +94,7 @@ impl Solve {
     }
 
     /// Gives each position one thread, and the whole time.
-    fn solve_many(&self, games: &[Game], effort: &Effort) -> Result<Vec<Case>> {
+    fn solve_many(&self, games: &[Record], effort: &Effort) -> Result<Vec<Case>> {
         let (threads, next, done) =
             (self.work.threads(), AtomicUsize::new(0), Mutex::new(Vec::new()));
         let progress = Progress::new("positions", 0, games.len() as u64);
@@ -196,7 +196,7 @@ fn as_sgf(id: &str, board: &Board, proof: &Proof, claim: &str) -> String {
          position first arose."
     );
     sgf::write_tree(
-        &Game { title: id.into(), comment, moves, ..Game::starting_at(board) },
+        &Record { title: id.into(), comment, moves, ..Record::starting_at(board) },
         &proof.tree,
     )
 }

@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use crate::game::{Color, Point, Tree};
-use crate::record::{Forfeit, Game};
+use crate::record::{Forfeit, Record};
 
-pub fn write(game: &Game) -> String {
+pub fn write(game: &Record) -> String {
     write_tree(game, &game.points().into_iter().collect())
 }
 
 /// Writes `tree` in place of the game's moves, whose comments go on its main line.
-pub fn write_tree(game: &Game, tree: &Tree) -> String {
+pub fn write_tree(game: &Record, tree: &Tree) -> String {
     let (mut text, steps) = (root(game), tree.steps());
     // The plies of the variations that are open.
     let mut open: Vec<usize> = Vec::new();
@@ -45,7 +45,7 @@ fn have_alternatives(tree: &Tree) -> Vec<bool> {
     found
 }
 
-fn root(game: &Game) -> String {
+fn root(game: &Record) -> String {
     let (width, height) = (game.size.width(), game.size.height());
     let result = game.result.map(|result| {
         let how = match result.forfeit {

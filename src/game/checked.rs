@@ -1,0 +1,263 @@
+//! A game that checks each move, and knows when it is over.
+
+use super::board::Board;
+use super::foul::Foul;
+use super::opening::{Choice, Opening, OpeningRule, Phase, Player, Swap2};
+use super::point::{Point, Size};
+use super::point_set::PointSet;
+use super::rule::{Color, Rule};
+use super::threats::Threats;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// This side made a winning line.
+    Five(Color),
+    /// Black played a forbidden move in renju, and lost.
+    Foul(Foul),
+    /// A draw: no point is empty.
+    BoardFull,
+    /// A draw: the game reached its [limit of stones](Game::with_stone_limit).
+    StoneLimit,
+    /// A draw: both sides passed, one after the other.
+    Passes,
+}
+
+impl Outcome {
+    /// The winner, or `None` for a draw.
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::Five(color) => Some(color),
+            Self::Foul(_) => Some(Color::White),
+            Self::BoardFull | Self::StoneLimit | Self::Passes => None,
+        }
+    }
+}
+
+/// Why a game refused a move. A refused move changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The point is not on a board of this size.
+    #[error("{0} is off the {1} board")]
+    OffBoard(Point, Size),
+    /// The point has a stone.
+    #[error("{0} is already occupied")]
+    Occupied(Point),
+    /// The game has an [`Outcome`].
+    #[error("the game is over")]
+    GameOver,
+    /// The opening rule asks for something else in this [`Phase`].
+    #[error("the opening rule does not allow that now")]
+    WrongPhase,
+}
+
+/// A game under one rule: its position, its moves and its outcome.
+#[derive(Clone)]
+pub struct Game {
+    board: Board,
+    /// `None` is a pass.
+    moves: Vec<Option<Point>>,
+    stone_limit: usize,
+    opening: Opening,
+    outcome: Option<Outcome>,
+}
+
+impl Game {
+    /// An empty board, with Black to move.
+    pub fn new(rule: Rule, size: Size) -> Self {
+        Self::from_board(Board::from_moves(rule, size, &[]))
+    }
+
+    /// An empty board, on which the first moves follow `opening`.
+    pub fn with_opening_rule(rule: Rule, size: Size, opening: OpeningRule) -> Self {
+        Self { opening: Opening::new(opening), ..Self::new(rule, size) }
+    }
+
+    /// The game after `moves`, which alternate from Black.
+    pub fn from_moves(rule: Rule, size: Size, moves: &[Point]) -> Result<Self, IllegalMove> {
+        let mut game = Self::new(rule, size);
+        moves.iter().try_for_each(|&point| game.play(point))?;
+        Ok(game)
+    }
+
+    /// A game that begins with Black's and White's `stones`, and with `side` to move.
+    pub fn set_up(
+        rule: Rule,
+        size: Size,
+        stones: [&[Point]; 2],
+        side: Color,
+    ) -> Result<Self, IllegalMove> {
+        let mut empty: PointSet = size.points().collect();
+        for &point in stones.into_iter().flatten() {
+            check_point(point, size, empty)?;
+            empty.remove(point);
+        }
+        let cells = |color: Color| stones[color as usize].iter().map(move |&p| (p, color.into()));
+        let cells = Color::BOTH.into_iter().flat_map(cells);
+        Ok(Self::from_board(Board::set_up(rule, size, cells, side)))
+    }
+
+    /// A game that begins at `board`'s position.
+    pub(crate) fn from_board(board: Board) -> Self {
+        // Who sets up a position past renju's limit means to play on to a full board.
+        let limit = board.rule().stone_limit(board.size());
+        let stone_limit = if board.stone_count() < limit { limit } else { usize::MAX };
+        let is_full = board.empty_points().is_empty();
+        let outcome = board.winner().map(Outcome::Five).or(is_full.then_some(Outcome::BoardFull));
+        let opening = Opening::new(OpeningRule::Free);
+        Self { board, moves: Vec::new(), stone_limit, opening, outcome }
+    }
+
+    /// The same game, drawn by the move that brings the board to `stones`. Without this, renju on
+    /// 15x15 is drawn at 200 stones as in the Gomocup, and every other game on a full board.
+    #[must_use]
+    pub fn with_stone_limit(self, stones: usize) -> Self {
+        Self { stone_limit: stones, ..self }
+    }
+
+    /// Puts a stone of the side to move on `point`. A [foul](Game::foul) is played, and loses.
+    pub fn play(&mut self, point: Point) -> Result<(), IllegalMove> {
+        self.expect(|phase| !matches!(phase, Phase::Choose { .. }))?;
+        check_point(point, self.size(), self.board.empty_points())?;
+        let side = self.side();
+        let is_five = self.board.threats(side, point).has(Threats::FIVE);
+        let foul = self.board.foul(side, point);
+        self.board.play(point);
+        self.moves.push(Some(point));
+        self.outcome = match foul {
+            _ if is_five => Some(Outcome::Five(side)),
+            Some(foul) => Some(Outcome::Foul(foul)),
+            None if self.board.empty_points().is_empty() => Some(Outcome::BoardFull),
+            None => (self.board.stone_count() >= self.stone_limit).then_some(Outcome::StoneLimit),
+        };
+        Ok(())
+    }
+
+    /// Gives the move to the other side.
+    pub fn pass(&mut self) -> Result<(), IllegalMove> {
+        self.expect(|phase| phase == Phase::Play)?;
+        self.outcome = (self.moves.last() == Some(&None)).then_some(Outcome::Passes);
+        self.board.pass();
+        self.moves.push(None);
+        Ok(())
+    }
+
+    /// Takes back the last stone or pass, and any [`Choice`] made since. Returns false if there is
+    /// none.
+    pub fn undo(&mut self) -> bool {
+        let Some(last) = self.moves.pop() else { return false };
+        self.board.unstep(last);
+        self.opening.rewind_to(self.moves.len());
+        self.outcome = None;
+        true
+    }
+
+    /// Makes the choice that [`Phase::Choose`] asks for.
+    pub fn choose(&mut self, choice: Choice) -> Result<(), IllegalMove> {
+        self.expect(|phase| phase.allows(choice))?;
+        self.opening.choose(self.moves.len(), choice);
+        Ok(())
+    }
+
+    /// Takes a player's whole turn in swap2: its choice, and the stones that go with it.
+    pub fn play_swap2(&mut self, turn: &Swap2) -> Result<(), IllegalMove> {
+        let mut game = self.clone();
+        let (choice, stones) = match turn {
+            Swap2::Offer(stones) if self.moves.is_empty() => (None, &stones[..]),
+            Swap2::Offer(stones) => (Some(Choice::LayTwoMore), &stones[..]),
+            Swap2::TakeBlack => (Some(Choice::Take(Color::Black)), &[][..]),
+            Swap2::TakeWhite(point) => (Some(Choice::Take(Color::White)), &[*point][..]),
+        };
+        choice.into_iter().try_for_each(|choice| game.choose(choice))?;
+        if let Swap2::Offer(offer) = turn {
+            game.expect(|phase| matches!(phase, Phase::Lay { stones } if stones == offer.len()))?;
+        }
+        stones.iter().try_for_each(|&point| game.play(point))?;
+        *self = game;
+        Ok(())
+    }
+
+    fn expect(&self, fits: impl FnOnce(Phase) -> bool) -> Result<(), IllegalMove> {
+        match self.outcome {
+            Some(_) => Err(IllegalMove::GameOver),
+            None => fits(self.phase()).then_some(()).ok_or(IllegalMove::WrongPhase),
+        }
+    }
+
+    /// How the game ended, or `None` while it goes on.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// What the opening rule asks for next.
+    pub fn phase(&self) -> Phase {
+        self.opening.phase(self.moves.len()).0
+    }
+
+    /// Who acts next. During an opening rule that need not be who ends up with the side to move.
+    pub fn player_to_act(&self) -> Player {
+        self.opening.phase(self.moves.len()).1.unwrap_or_else(|| self.player_of(self.side()))
+    }
+
+    /// Who has `color`. The first player has Black until an opening rule decides otherwise.
+    pub fn player_of(&self, color: Color) -> Player {
+        self.opening.player_of(color)
+    }
+
+    /// The points where the side to move may put a stone, fouls left out.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Point> + use<> {
+        let may_play = self.expect(|phase| !matches!(phase, Phase::Choose { .. })).is_ok();
+        self.board.legal(self.board.empty_points()).into_iter().filter(move |_| may_play)
+    }
+
+    /// The foul that the side to move would commit on `point`.
+    pub fn foul(&self, point: Point) -> Option<Foul> {
+        self.board.is_empty(point).then(|| self.board.foul(self.side(), point)).flatten()
+    }
+
+    /// The points that are forbidden to Black, whoever is to move.
+    pub fn fouls(&self) -> impl Iterator<Item = (Point, Foul)> {
+        let foul = |point| Some((point, self.board.foul(Color::Black, point)?));
+        self.board.empty_points().into_iter().filter_map(foul)
+    }
+
+    /// The colour of the stone on `point`, if it has one.
+    pub fn stone(&self, point: Point) -> Option<Color> {
+        let cell = self.size().contains(point).then(|| self.board.cell(point))?;
+        Color::BOTH.into_iter().find(|&color| cell == color.into())
+    }
+
+    /// The moves since the game began. `None` is a pass.
+    pub fn moves(&self) -> &[Option<Point>] {
+        &self.moves
+    }
+
+    /// The side to move.
+    pub fn side(&self) -> Color {
+        self.board.side()
+    }
+
+    /// The rule that decides the game.
+    pub fn rule(&self) -> Rule {
+        self.board.rule()
+    }
+
+    /// The board's size.
+    pub fn size(&self) -> Size {
+        self.board.size()
+    }
+
+    /// The position, as the searches see it.
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+}
+
+fn check_point(point: Point, size: Size, empty: PointSet) -> Result<(), IllegalMove> {
+    match size.contains(point) {
+        false => Err(IllegalMove::OffBoard(point, size)),
+        true => empty.contains(point).then_some(()).ok_or(IllegalMove::Occupied(point)),
+    }
+}

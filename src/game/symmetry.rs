@@ -1,0 +1,48 @@
+//! The reflections and rotations of a board. Every rule is the same under all of them.
+
+use super::board::Board;
+use super::lines::Cell;
+use super::point::{Point, Size};
+
+/// A way to turn or mirror a board onto itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    flips_x: bool,
+    flips_y: bool,
+    /// Whether x and y change places, after the flips.
+    transposes: bool,
+}
+
+impl Symmetry {
+    /// Leaves every point where it is.
+    pub const IDENTITY: Self = Self::from_bits(0);
+    /// Turns the board upside down, so that row 1 becomes the last.
+    pub const FLIP_ROWS: Self = Self::from_bits(2);
+
+    const fn from_bits(bits: u8) -> Self {
+        Self { flips_x: bits & 1 != 0, flips_y: bits & 2 != 0, transposes: bits & 4 != 0 }
+    }
+
+    /// The eight symmetries of a square, or the four of a rectangle. The identity comes first.
+    pub fn all(size: Size) -> impl Iterator<Item = Self> {
+        (0..if size.width() == size.height() { 8 } else { 4 }).map(Self::from_bits)
+    }
+
+    /// The image of `point`, which lies on a board of `size`. The symmetry must be one of that size.
+    pub fn apply(self, point: Point, size: Size) -> Point {
+        let x = if self.flips_x { size.width() - 1 - point.x() } else { point.x() };
+        let y = if self.flips_y { size.height() - 1 - point.y() } else { point.y() };
+        if self.transposes { Point::new(y, x) } else { Point::new(x, y) }
+    }
+}
+
+impl Board {
+    /// The symmetries that leave the position as it is, the identity first.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        let size = self.size();
+        Symmetry::all(size).filter(move |symmetry| {
+            let mut taken = size.points().filter(|&point| self.cell(point) != Cell::Empty);
+            taken.all(|point| self.cell(symmetry.apply(point, size)) == self.cell(point))
+        })
+    }
+}
