@@ -13,8 +13,9 @@ use anyhow::{Context, Result, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::interrupt::INTERRUPTED;
+use super::league::League;
 use super::openings::generate_with_progress;
-use super::tools::{League, note};
+use super::terminal::note;
 use crate::arena::contestant::{Contestant, Defaults};
 use crate::arena::folder::{self, Manifest};
 use crate::arena::plan::Plan;

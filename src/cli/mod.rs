@@ -2,12 +2,14 @@
 
 mod brain;
 mod interrupt;
+mod league;
 mod matches;
 mod openings;
 mod puzzles;
 mod serve;
 mod settings_file;
 mod study;
+mod terminal;
 mod tools;
 
 pub use brain::brain_main;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 
-use super::tools::League;
+use super::league::League;
 use crate::arena::generate;
 use crate::progress::Progress;
 use crate::record;

@@ -12,8 +12,8 @@ use super::openings::Openings;
 use super::puzzles::Puzzles;
 use super::serve::Serve;
 use super::study::Study;
+use super::terminal::note;
 use crate::arena::report;
-use crate::game::{Rule, Size};
 
 /// Tools for five-in-a-row: a board in the browser, analysis, game files and engine matches. The engine itself is pbrain-kaya.
 #[derive(Parser)]
@@ -36,17 +36,6 @@ enum Tool {
     /// The brain, for matches that name no other. It needs no second file beside this one.
     #[command(hide = true)]
     Brain,
-}
-
-/// The game that is played.
-#[derive(clap::Args)]
-pub struct League {
-    /// freestyle, standard, renju, caro or exact-caro; or its code, 0, 1, 4, 8 or 9
-    #[arg(long, default_value_t = Rule::Freestyle)]
-    pub rule: Rule,
-    /// The board's side, from 5 to 22; or WIDTHxHEIGHT
-    #[arg(long, default_value = "15")]
-    pub size: Size,
 }
 
 /// Runs the tool that the process's arguments name.
@@ -75,9 +64,4 @@ fn run(tool: Tool) -> Result<ExitCode> {
         Tool::Brain => super::brain::serve_with_defaults()?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// A line on stderr. Unlike `eprintln!` it does not panic if nobody is reading.
-pub fn note(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::options::{Source, Work, heading, open_position};
-use super::{print, print_json, spaced};
 use crate::cli::interrupt;
+use crate::cli::terminal::{print, print_json, spaced};
 use crate::game::{Board, Color, Point};
 use crate::score::Score;
 use crate::search::{Limits, Report};

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::options::Source;
-use crate::cli::tools::note;
+use crate::cli::terminal::note;
 use crate::game::Rule;
 use crate::record::{self, Reading, psq, sgf};
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::arena::time_control::milliseconds;
-use crate::cli::{interrupt, tools::note};
+use crate::cli::{interrupt, terminal::note};
 use crate::eval::Network;
 use crate::game::{Board, Color, Rule, Size};
 use crate::protocol::usable_threads;

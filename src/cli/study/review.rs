@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::options::{Source, Work};
-use super::solve::check_folder;
-use super::{counted, print, print_json, save};
-use crate::cli::{interrupt, tools::note};
+use super::output::{check_folder, save};
+use crate::cli::interrupt;
+use crate::cli::terminal::{counted, note, print, print_json};
 use crate::game::Color;
 use crate::progress::Progress;
 use crate::record::Record;

@@ -1,17 +1,17 @@
 //! `kaya solve`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::options::{Source, Work, heading, open_position};
-use super::{counted, print, print_json, save, spaced};
+use super::output::{check_folder, save};
 use crate::cli::interrupt;
+use crate::cli::terminal::{counted, note, print, print_json, spaced};
 use crate::eval::Network;
 use crate::game::Board;
 use crate::progress::Progress;
@@ -63,7 +63,7 @@ impl Solve {
         };
         let proofs: String = cases.iter().map(|case| case.sgf.as_str()).collect();
         match &self.proof {
-            Some(_) if proofs.is_empty() => crate::cli::tools::note("There is no proof to write"),
+            Some(_) if proofs.is_empty() => note("There is no proof to write"),
             Some(path) => save(path, &proofs)?,
             None => {}
         }
@@ -199,11 +199,4 @@ fn as_sgf(id: &str, board: &Board, proof: &Proof, claim: &str) -> String {
         &Record { title: id.into(), comment, moves, ..Record::starting_at(board) },
         &proof.tree,
     )
-}
-
-/// A mistyped folder should show before the work, not after it.
-pub(super) fn check_folder(file: &Path) -> Result<()> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let found = folder.map_or(Ok(()), |folder| fs::metadata(folder).map(drop));
-    found.with_context(|| format!("cannot write {}", file.display()))
 }

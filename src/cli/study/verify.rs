@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::options::Source;
-use super::{counted, print, print_json};
 use crate::cli::interrupt;
+use crate::cli::terminal::{counted, print, print_json};
 use crate::game::Point;
 use crate::progress::Progress;
 use crate::record::Reading;

@@ -1,0 +1,32 @@
+//! What the commands print: results on stdout, and notes on stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::game::Point;
+
+/// A line on stderr. Unlike `eprintln!` it does not panic if nobody is reading.
+pub fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Prints `text` without control characters, so that a file's names and comments cannot steer a
+/// terminal.
+pub fn print(text: &str) -> io::Result<()> {
+    let text = text.trim_end().replace(|c: char| c.is_control() && c != '\n', " ");
+    writeln!(io::stdout(), "{text}")
+}
+
+pub fn print_json(value: &serde_json::Value) -> io::Result<()> {
+    writeln!(io::stdout(), "{value}")
+}
+
+/// Points with a space between them.
+pub fn spaced(points: &[Point]) -> String {
+    points.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// `count` and its noun, as in "1 move" or "3 moves".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
