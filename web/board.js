@@ -9,6 +9,7 @@ import { svg } from "./dom.js";
  * @typedef {object} Scene
  * @property {number} width
  * @property {number} height
+ * @property {"top" | "bottom"} [rows] Where row 1 is: at the bottom, unless this says otherwise.
  * @property {Stone[]} stones
  * @property {string} [last]
  * @property {string[]} [five] The stones of a winning line.
@@ -18,31 +19,36 @@ import { svg } from "./dom.js";
  */
 
 /**
- * The column and row of a point such as h8, from 0.
+ * Where a point such as h8 is drawn: the lines from the left and from the top, counted from 0.
+ * @param {Scene} scene
  * @param {string} point
  * @returns {[number, number]}
  */
-export function place(point) {
-  return [point.charCodeAt(0) - 97, Number(point.slice(1)) - 1];
+export function place({ height, rows }, point) {
+  const row = Number(point.slice(1));
+  return [point.charCodeAt(0) - 97, rows === "top" ? row - 1 : height - row];
 }
 
 /**
+ * The name of the point that is drawn at x, y.
+ * @param {Scene} scene
  * @param {number} x
  * @param {number} y
  * @returns {string}
  */
-export function pointAt(x, y) {
-  return String.fromCharCode(97 + x) + String(y + 1);
+export function pointAt({ height, rows }, x, y) {
+  return String.fromCharCode(97 + x) + String(rows === "top" ? y + 1 : height - y);
 }
 
 /**
+ * @param {Scene} scene
  * @param {string} point
  * @param {string} classes
  * @param {SVGElement[]} parts
  * @returns {SVGGElement}
  */
-export function at(point, classes, ...parts) {
-  const transform = `translate(${place(point).join(" ")})`;
+export function at(scene, point, classes, ...parts) {
+  const transform = `translate(${place(scene, point).join(" ")})`;
   return svg("g", { class: classes, transform, "data-point": point }, ...parts);
 }
 
@@ -75,16 +81,17 @@ function shading() {
  * @param {Scene} scene
  * @returns {SVGGElement}
  */
-function grid({ width, height, bare }) {
+function grid(scene) {
+  const { width, height, bare } = scene;
   const lines = svg("g", { class: "grid", "aria-hidden": "true" });
   let path = "";
   for (let x = 0; x < width; x++) {
     path += `M${x} 0V${height - 1}`;
-    if (!bare) lines.append(svg("text", { x, y: -0.72 }, pointAt(x, 0).charAt(0)));
+    if (!bare) lines.append(svg("text", { x, y: -0.72 }, pointAt(scene, x, 0).charAt(0)));
   }
   for (let y = 0; y < height; y++) {
     path += `M0 ${y}H${width - 1}`;
-    if (!bare) lines.append(svg("text", { x: -0.74, y }, String(y + 1)));
+    if (!bare) lines.append(svg("text", { x: -0.74, y }, pointAt(scene, 0, y).slice(1)));
   }
   lines.append(svg("path", { d: path }));
   if (Math.min(width, height) < 9) return lines;
@@ -114,13 +121,13 @@ export function draw(board, scene) {
     const parts = [shadow, disc(color)];
     if (scene.five?.includes(point)) parts.push(svg("circle", { class: "five", r: 0.42 }));
     if (scene.last === point) parts.push(svg("circle", { class: "last", r: 0.13 }));
-    return at(point, `stone ${color}`, ...parts);
+    return at(scene, point, `stone ${color}`, ...parts);
   };
   /** @type {(mark: Mark) => SVGElement} */
   const mark = ({ point, kind, text = "" }) =>
-    at(point, `mark ${kind}`, svg("circle", { r: 0.41 }), svg("text", {}, text));
+    at(scene, point, `mark ${kind}`, svg("circle", { r: 0.41 }), svg("text", {}, text));
   /** @type {(point: string) => SVGElement} */
-  const cross = (point) => at(point, "forbidden", svg("path", { d: "M-.2-.2l.4.4m0-.4l-.4.4" }));
+  const cross = (point) => at(scene, point, "forbidden", svg("path", { d: "M-.2-.2l.4.4m0-.4l-.4.4" }));
   board.replaceChildren(
     grid(scene),
     ...scene.stones.map(stone),

@@ -63,7 +63,7 @@ export class Picker {
    * @returns {string | undefined}
    */
   #onBoard(x, y) {
-    return x >= 0 && y >= 0 && x < this.#scene.width && y < this.#scene.height ? pointAt(x, y) : undefined;
+    return x >= 0 && y >= 0 && x < this.#scene.width && y < this.#scene.height ? pointAt(this.#scene, x, y) : undefined;
   }
 
   /**
@@ -88,9 +88,9 @@ export class Picker {
     event.preventDefault();
     this.#pointer = "keys";
     if (!step && this.#aim) return this.#color && this.onPick(this.#aim);
-    const start = this.#scene.last ?? pointAt(this.#scene.width >> 1, this.#scene.height >> 1);
-    const [x, y] = place(this.#aim ?? start);
-    const point = (this.#aim && step && this.#onBoard(x + step[0], y + step[1])) || pointAt(x, y);
+    const start = this.#scene.last ?? pointAt(this.#scene, this.#scene.width >> 1, this.#scene.height >> 1);
+    const [x, y] = place(this.#scene, this.#aim ?? start);
+    const point = (this.#aim && step && this.#onBoard(x + step[0], y + step[1])) || pointAt(this.#scene, x, y);
     this.#aimAt(point);
     this.#say(this.#scene, point);
   }
@@ -113,11 +113,11 @@ export class Picker {
     this.#aim = point;
     this.#board.querySelector(".aim")?.remove();
     if (!point || (!this.#color && this.#pointer !== "keys")) return;
-    const [x, y] = place(point);
+    const [x, y] = place(this.#scene, point);
     const parts = [svg("path", { d: "M-.5-.25v-.25h.25m.5 0h.25v.25m0 .5v.25h-.25m-.5 0h-.25v-.25" })];
     const guides = `M${-x} 0h${this.#scene.width - 1}M0 ${-y}v${this.#scene.height - 1}`;
     if (this.#pointer === "touch") parts.push(svg("path", { class: "guide", d: guides }));
     const isFree = !this.#scene.stones.some((stone) => stone.point === point);
-    this.#board.append(at(point, "aim", ...parts, ...(this.#color && isFree ? [disc(this.#color)] : [])));
+    this.#board.append(at(this.#scene, point, "aim", ...parts, ...(this.#color && isFree ? [disc(this.#color)] : [])));
   }
 }

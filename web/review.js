@@ -20,6 +20,7 @@ import { byId, capital, html, svg } from "./dom.js";
  * @property {string} rule
  * @property {number} width
  * @property {number} height
+ * @property {"top" | "bottom"} rows
  * @property {{black: string, white: string}} names
  * @property {{black: string[], white: string[]}} stones
  * @property {string} comment
@@ -93,6 +94,7 @@ function show(count) {
   draw(board, {
     width: review.width,
     height: review.height,
+    rows: review.rows,
     stones: [...setUp, ...moves.slice(0, shown)],
     last: move?.point,
     marks: move?.better ? [{ point: move.better[0], kind: "hint", text: "✓" }] : [],

@@ -25,7 +25,7 @@ function figure([name, meaning, drawing]) {
   const scene = { width: 7, height: drawing.split(" ").length, stones: [], marks: [], bare: true };
   drawing.split(" ").forEach((row, y) => {
     [...row].forEach((sign, x) => {
-      const point = pointAt(x, y);
+      const point = pointAt(scene, x, y);
       if (sign === "*") scene.marks.push({ point, kind: "hint", text: "!" });
       else if (sign !== ".") scene.stones.push({ point, color: sign === "X" ? "black" : "white" });
     });

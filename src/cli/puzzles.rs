@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use jiff::civil::Date;
 use serde_json::{Value, json};
 
-use crate::record;
+use crate::record::{self, Rows};
 use crate::study::diagram;
 use crate::study::puzzles::{self, Puzzle};
 
@@ -31,7 +31,8 @@ impl Puzzles {
         writeln!(out, "Puzzles for {date}. Black (X) is to move, and wins in two moves.")?;
         let mut answers = String::new();
         for (number, puzzle) in (1..).zip(&puzzles) {
-            let (position, board) = (record::pos(&puzzle.moves), diagram::draw(&puzzle.board()));
+            let (position, board) =
+                (record::pos(&puzzle.moves), diagram::draw(&puzzle.board(), Rows::Bottom));
             write!(out, "\n{number}. {position}\n{board}")?;
             answers += &format!("  {number}. {}", record::pos(&puzzle.solutions));
         }

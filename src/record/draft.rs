@@ -18,7 +18,7 @@ pub struct Overrides {
 #[derive(Clone, Debug)]
 pub struct Reading {
     /// With its main line as its moves.
-    pub game: Record,
+    pub record: Record,
     /// The main line and the variations. Only the main line is known to be on empty points.
     pub tree: Tree,
     /// Why the last move was left out.
@@ -125,7 +125,11 @@ impl Draft {
                 Ok(point) => {
                     tree.push(stone.ply, Some(point));
                     let Stone { milliseconds, comment, .. } = stone;
-                    game.moves.extend(is_main.then_some(Move { point, milliseconds, comment }));
+                    game.moves.extend(is_main.then_some(Move {
+                        point: Some(point),
+                        milliseconds,
+                        comment,
+                    }));
                 }
                 // A guessed size is more likely to be wrong than the move.
                 Err(cause) if stated.is_none() && stone.on(size).is_err() => {
@@ -137,7 +141,7 @@ impl Draft {
                 Err(cause) => bail!(stone.blame(&cause)),
             }
         }
-        Ok(Reading { game, tree, cut_short, lost_comments })
+        Ok(Reading { record: game, tree, cut_short, lost_comments })
     }
 }
 

@@ -10,10 +10,9 @@ use crate::game::Rule;
 pub fn write(game: &Record) -> String {
     // 11 is the level code of a brain, and Black sits in the first slot.
     let header = format!("Piskvorky {}, 11:11, 0", game.size);
-    let moves = game
-        .moves
-        .iter()
-        .map(|step| format!("{},{},{}", step.point.x() + 1, step.point.y() + 1, step.milliseconds));
+    let moves = game.moves.iter().filter_map(|step| {
+        step.point.map(|p| format!("{},{},{}", p.x() + 1, p.y() + 1, step.milliseconds))
+    });
     // Readers take moves until a line is not one, so a name must not begin like a number.
     let names = game.names.iter().map(|name| {
         let mark = if name.starts_with(char::is_alphabetic) { "" } else { "_" };

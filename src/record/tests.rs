@@ -2,8 +2,8 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::*;
-use crate::game::Tree;
 use crate::game::testing::{Random, random};
+use crate::game::{Color, Point, Rule, Size, Tree};
 
 fn read_all(bytes: impl AsRef<[u8]>) -> Result<Vec<Reading>, String> {
     read(bytes.as_ref(), Overrides::default()).map_err(|error| format!("{error:#}"))
@@ -12,11 +12,15 @@ fn read_all(bytes: impl AsRef<[u8]>) -> Result<Vec<Reading>, String> {
 fn one(bytes: impl AsRef<[u8]>) -> Record {
     let mut readings = read_all(bytes).unwrap();
     assert_eq!(readings.len(), 1);
-    readings.remove(0).game
+    readings.remove(0).record
 }
 
 fn moves(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    read_all(bytes).unwrap().iter().map(|reading| pos(&reading.game.points())).collect()
+    read_all(bytes).unwrap().iter().map(|reading| pos(&points(&reading.record))).collect()
+}
+
+fn points(record: &Record) -> Vec<Point> {
+    record.points().into_iter().flatten().collect()
 }
 
 fn sample() -> Record {
@@ -89,7 +93,7 @@ fn psq_is_read_with_each_trailer() {
     ];
     for (trailer, black, rule) in cases {
         let game = one(format!("Piskvorky 20x20, 11:11, 0\r\n8,8,0\r\n20,9\r\n{trailer}"));
-        assert_eq!((&*pos(&game.points()), &*game.names[0], game.rule), ("h8t9", black, rule));
+        assert_eq!((&*pos(&points(&game)), &*game.names[0], game.rule), ("h8t9", black, rule));
     }
 }
 
@@ -99,8 +103,8 @@ fn sgf_is_read_as_programs_write_it() {
     assert_eq!(moves("Saved (today):\n(GM[1]B[hh]W[ig])(;B[aa];W[])"), ["h8i7", "a1"]);
     let reading =
         &read_all("(;B[hh]LB[ih:x](;W[ih]C[a \\] b](;B[aa])(;B[bb]))(;W[ig]))").unwrap()[0];
-    assert_eq!((&*pos(&reading.game.points()), reading.tree.steps().len()), ("h8i8a1", 5));
-    assert_eq!(reading.game.moves[1].comment, "a ] b");
+    assert_eq!((&*pos(&points(&reading.record)), reading.tree.steps().len()), ("h8i8a1", 5));
+    assert_eq!(reading.record.moves[1].comment, "a ] b");
     assert_eq!(one("(;B[hh];C[bad]W[ii])").moves[1].comment, "bad");
     let problem = one("(;SZ[9]RU[Soosyrv-8]PL[B]AddBlack[aa:bb][ee]AW[ii])");
     assert_eq!((&*pos(&problem.stones[0]), problem.first), ("a1b1a2b2e5", Color::Black));
@@ -119,7 +123,7 @@ fn playok_names_follow_the_colours_that_were_chosen() {
     ];
     for (text, black, winner) in cases {
         let game = one(format!("{tags}{text}"));
-        assert_eq!((&*pos(&game.points()), &*game.names[0]), ("h8i9j8h7g6", black));
+        assert_eq!((&*pos(&points(&game)), &*game.names[0]), ("h8i9j8h7g6", black));
         assert_eq!((game.result.unwrap().winner, game.rule), (Some(winner), Some(Rule::Standard)));
         assert_eq!(moves(format!("{text}\n{tags}{text}")), ["h8i9j8h7g6"; 2]);
     }
@@ -129,7 +133,7 @@ fn playok_names_follow_the_colours_that_were_chosen() {
 fn only_a_last_move_may_be_illegal() {
     for text in ["h8i9h8", "Piskvorky 15x15, 11:11, 0\n8,8\n9,9\n0,3", "(;B[hh];W[ii];B[ii])"] {
         let reading = &read_all(text).unwrap()[0];
-        assert_eq!(pos(&reading.game.points()), "h8i9");
+        assert_eq!(pos(&points(&reading.record)), "h8i9");
         assert!(reading.cut_short.as_ref().unwrap().contains("move 3: "));
     }
     assert!(read_typed("h8i9h8", Overrides::default()).is_err());
@@ -191,12 +195,12 @@ fn every_format_gives_back_what_was_written_however_it_was_saved() {
         let game = random_game(&mut random);
         assert_eq!(one(sgf::write(&game)), game);
         assert_eq!(one(psq::write(&game)).names, game.names);
-        for text in [sgf::write(&game), psq::write(&game), pos(&game.points())] {
+        for text in [sgf::write(&game), psq::write(&game), pos(&points(&game))] {
             let padded = format!("\u{feff}\r\n{}\r\n", text.replace("\r\n", "\n\n"));
             let wide = padded.encode_utf16().flat_map(u16::to_le_bytes).collect();
             for bytes in [text.into_bytes(), padded.into_bytes(), wide] {
                 let overrides = Overrides { size: Some(game.size), ..Overrides::default() };
-                assert_eq!(read(&bytes, overrides).unwrap()[0].game.points(), game.points());
+                assert_eq!(read(&bytes, overrides).unwrap()[0].record.points(), game.points());
             }
         }
     }
@@ -224,7 +228,7 @@ fn mangled_files_are_refused_or_give_a_playable_game() {
         let mut bytes = match round % 5 {
             0 => sgf::write(&game),
             1 => psq::write(&game),
-            2 => format!("size={} pos={}", game.size, pos(&game.points())),
+            2 => format!("size={} pos={}", game.size, pos(&points(&game))),
             3 => "[GameType \"61,15\"]\n1. h8 i9 2. j8 white 3. -- h7 1-0".into(),
             _ => "(;AB[aa:cc]PL[W](;W[hh];B[ii])(;W[ii]C[\\]]))".into(),
         }
@@ -239,8 +243,8 @@ fn mangled_files_are_refused_or_give_a_playable_game() {
         }
         let readings = read_all(&bytes);
         outcomes[usize::from(readings.is_ok())] += 1;
-        for Reading { game, .. } in readings.into_iter().flatten() {
-            let mut taken = [game.points(), game.stones.concat()].concat();
+        for Reading { record: game, .. } in readings.into_iter().flatten() {
+            let mut taken = [points(&game), game.stones.concat()].concat();
             assert!(taken.iter().all(|p| game.size.point(p.x() as i64, p.y() as i64).is_some()));
             taken.sort();
             assert!(taken.windows(2).all(|pair| pair[0] != pair[1]));

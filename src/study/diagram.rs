@@ -1,14 +1,16 @@
 //! A board in plain text.
 
 use crate::game::{Board, Cell, Point};
+use crate::record::Rows;
 
 /// `X` is Black and `O` White; `*` is a point that the side to move may not play. The last move
-/// stands in brackets. Row 1 is at the top, as in Piskvork and in SGF.
-pub fn draw(board: &Board) -> String {
+/// stands in brackets.
+pub fn draw(board: &Board, rows: Rows) -> String {
     let (size, last) = (board.size(), board.moves().last().copied());
     let letters = (b'a'..).take(size.width()).map(|letter| format!(" {}", char::from(letter)));
     let mut text = format!("  {}\n", letters.collect::<String>());
-    for y in 0..size.height() {
+    for line in 0..size.height() {
+        let y = if rows == Rows::Top { line } else { size.height() - 1 - line };
         let (mut row, mut gap) = (format!("{:2}", y + 1), ' ');
         for point in (0..size.width()).map(|x| Point::new(x, y)) {
             row.push(if Some(point) == last { '(' } else { gap });

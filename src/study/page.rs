@@ -24,6 +24,7 @@ pub fn json(game: &Record, review: &Review) -> Value {
         "rule": game.rule.unwrap_or_default().name(),
         "width": game.size.width(),
         "height": game.size.height(),
+        "rows": game.rows.unwrap_or_default(),
         "names": { "black": game.names[0], "white": game.names[1] },
         "stones": { "black": game.stones[0], "white": game.stones[1] },
         "comment": game.comment,

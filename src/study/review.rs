@@ -117,7 +117,8 @@ pub fn review(
     mut advance: impl FnMut(),
 ) -> Review {
     let (start, mut board) = (Instant::now(), game.start());
-    let (points, winner) = play_out(&mut board, &game.points());
+    let (points, winner) =
+        play_out(&mut board, &game.points().into_iter().flatten().collect::<Vec<_>>());
     let is_over = winner.is_some() || board.moves_left() == 0 && board.empty_points().is_empty();
     let count = points.len() + usize::from(!is_over);
 

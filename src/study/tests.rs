@@ -34,7 +34,7 @@ fn points(moves: &str) -> Vec<Point> {
 }
 
 fn game(moves: &str) -> Record {
-    record::read_typed(moves, Overrides::default()).unwrap().game
+    record::read_typed(moves, Overrides::default()).unwrap().record
 }
 
 /// The names of the threats in a drawing of one row.
@@ -124,7 +124,7 @@ fn every_proof_holds_after_a_trip_through_sgf() {
     for (board, proof) in won_positions(1, 11, 16).take(400) {
         let text = record::sgf::write_tree(&Record::starting_at(&board), &proof);
         let read = record::read(text.as_bytes(), Overrides::default()).unwrap().remove(0);
-        assert_eq!(verify(&read.game.start(), &read.tree).err(), None, "{text}");
+        assert_eq!(verify(&read.record.start(), &read.tree).err(), None, "{text}");
         branching += usize::from(proof.steps().len() > proof.main_line().len());
         quiet += usize::from(proof.steps().iter().any(|step| step.point.is_none()));
     }

@@ -52,7 +52,8 @@ export async function spot(page, point) {
   const board = page.locator("svg[role=application]:visible");
   await board.scrollIntoViewIfNeeded();
   return board.evaluate((svg, name) => {
-    const { x, y } = new DOMPoint(name.charCodeAt(0) - 97, name.slice(1) - 1).matrixTransform(svg.getScreenCTM());
+    const row = [...svg.querySelectorAll(".grid text")].find((label) => label.textContent === name.slice(1));
+    const { x, y } = new DOMPoint(name.charCodeAt(0) - 97, row.getAttribute("y")).matrixTransform(svg.getScreenCTM());
     return [x, y];
   }, point);
 }

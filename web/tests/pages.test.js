@@ -118,6 +118,8 @@ test("two at one device play renju from the keyboard, and see a forbidden point"
   for (const key of ["ArrowLeft", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   await stone(page, "e6", "black").waitFor();
   await play(page, "a1", "d6", "k1", "f5", "a11", "f4", "k11");
+  const [first, last] = await Promise.all(["a1", "a11"].map((point) => stone(page, point).boundingBox()));
+  assert.ok(first.y > last.y, "row 1 is at the bottom");
   await page.locator(".forbidden[data-point=f6]").waitFor();
   await click(page, "f6");
   await shows(page, "notice", "f6 is forbidden for Black: double three.");

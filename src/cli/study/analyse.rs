@@ -11,6 +11,7 @@ use super::options::{Source, Work, heading, open_position};
 use crate::cli::interrupt;
 use crate::cli::terminal::{print, print_json, spaced};
 use crate::game::{Board, Color, Point};
+use crate::record::Rows;
 use crate::score::Score;
 use crate::search::{Limits, Report};
 use crate::study::{diagram, percent, shapes};
@@ -29,14 +30,15 @@ pub struct Analyse {
 
 impl Analyse {
     pub fn run(&self) -> Result<ExitCode> {
-        let board = open_position(&self.source.one()?.game)?;
+        let record = self.source.one()?.record;
+        let (board, rows) = (open_position(&record)?, record.rows.unwrap_or_default());
         let effort = self.work.effort()?;
         let limits = Limits { lines: self.lines.get(), ..effort.limits(Instant::now(), 1) };
         let report = self.work.timed(|| self.work.engine().search(&board, &limits, |_| {}));
         let report = report.context("the board is full")?;
         match self.work.json {
             true => print_json(&as_json(&board, &report))?,
-            false => print(&as_text(&board, &report))?,
+            false => print(&as_text(&board, rows, &report))?,
         }
         Ok(interrupt::exit_code(&effort.interrupt))
     }
@@ -48,7 +50,7 @@ fn fouls(board: &Board) -> impl Iterator<Item = (Point, &'static str)> {
     board.empty_points().into_iter().filter_map(foul)
 }
 
-fn as_text(board: &Board, report: &Report) -> String {
+fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
     let line = |(score, line): (Score, &[Point])| {
         let proven = score.plies().map(|plies| match score.is_win() {
             true => format!(" (wins in {})", plies.div_ceil(2)),
@@ -67,7 +69,7 @@ fn as_text(board: &Board, report: &Report) -> String {
         ("One move away", shapes::chances(board).into_iter().map(chance).collect()),
         ("Forbidden for Black", fouls(board).map(|(at, foul)| format!("{at}: {foul}")).collect()),
     ];
-    let mut text = format!("{}\n\n{}", heading(board), diagram::draw(board));
+    let mut text = format!("{}\n\n{}", heading(board), diagram::draw(board, rows));
     for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
         text += &format!("\n{title}\n  {}\n", rows.join("\n  "));
     }

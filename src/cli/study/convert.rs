@@ -39,8 +39,9 @@ impl Convert {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn write(&self, Reading { game, tree, .. }: &Reading) -> Result<String> {
-        let (points, is_sgf) = (game.points(), self.to == Format::Sgf);
+    fn write(&self, Reading { record: game, tree, .. }: &Reading) -> Result<String> {
+        let (points, is_sgf) =
+            (game.points().into_iter().flatten().collect::<Vec<_>>(), self.to == Format::Sgf);
         ensure!(
             is_sgf || game.is_plain(),
             "only SGF can hold set-up stones, or a game that White begins"
@@ -55,7 +56,7 @@ impl Convert {
     }
 
     /// What the output lacks, and would be missed.
-    fn losses(&self, Reading { game, tree, lost_comments, .. }: &Reading) -> Vec<String> {
+    fn losses(&self, Reading { record: game, tree, lost_comments, .. }: &Reading) -> Vec<String> {
         if self.to == Format::Sgf {
             return Vec::from_iter(
                 lost_comments.then(|| "the variations' comments are left out".into()),

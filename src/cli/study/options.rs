@@ -10,12 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::arena::time_control::milliseconds;
 use crate::cli::{interrupt, terminal::note};
 use crate::eval::Network;
-use crate::game::{Board, Color, Rule, Size};
+use crate::game::{Board, Color, Outcome, Rule, Size};
 use crate::protocol::usable_threads;
 use crate::record::{self, LARGEST_FILE, Overrides, Reading, Record};
 use crate::search::{Engine, Resources};
 use crate::study::Effort;
-use crate::study::review::play_out;
 
 /// Where the games come from.
 #[derive(clap::Args)]
@@ -69,14 +68,14 @@ impl Source {
         if let Some(cause) = &reading.cut_short {
             note(format_args!("warning: {cause}; the game is read up to that move"));
         }
-        let game = &mut reading.game;
+        let game = &mut reading.record;
         let (count, wanted) = (game.moves.len(), self.last_move.unwrap_or(game.moves.len()));
         ensure!(wanted <= count, "there is no move {wanted}: the last is move {count}");
         game.result = game.result.filter(|_| wanted == count);
         game.moves.truncate(wanted);
         if let Some(side) = self.side.filter(|&side| side != game.mover(wanted)) {
             let mut board = game.start();
-            game.points().into_iter().for_each(|point| board.play(point));
+            game.points().into_iter().for_each(|point| board.step(point));
             *game =
                 Record { title: game.title.clone(), ..Record::starting_at(&board.with_side(side)) };
         }
@@ -127,21 +126,18 @@ fn looks_like_a_file(path: &Path) -> bool {
     path.extension().and_then(|extension| extension.to_str()).is_some_and(is_a_word)
 }
 
-/// The position at the end of `game`, if play can go on there.
-pub fn open_position(game: &Record) -> Result<Board> {
-    let mut board = game.start();
-    match play_out(&mut board, &game.points()) {
-        (played, Some(winner)) if played.is_empty() => bail!("{winner} already has five"),
-        (played, Some(winner)) => {
-            let (count, rule) = (played.len(), board.rule());
-            bail!(
-                "{winner} won on move {count} under the {rule} rule; --move {} stops before it",
-                count - 1
-            )
-        }
-        _ if board.empty_points().is_empty() => bail!("the board is full"),
-        _ => Ok(board),
-    }
+/// The position at the end of `record`, if play can go on there.
+pub fn open_position(record: &Record) -> Result<Board> {
+    let game = record.to_game()?;
+    let (count, rule) = (game.moves().len(), game.rule());
+    let Some(outcome) = game.outcome() else { return Ok(game.board().clone()) };
+    let end = match outcome.winner() {
+        Some(winner) if count == 0 => bail!("{winner} already has five"),
+        Some(winner) => format!("{winner} won"),
+        None if outcome == Outcome::BoardFull => bail!("the board is full"),
+        None => "the game was drawn".into(),
+    };
+    bail!("{end} on move {count} under the {rule} rule; --move {} stops before it", count - 1)
 }
 
 pub fn heading(board: &Board) -> String {

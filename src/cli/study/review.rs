@@ -28,7 +28,7 @@ pub struct Review {
 
 impl Review {
     pub fn run(&self) -> Result<ExitCode> {
-        let game = self.source.one()?.game;
+        let game = self.source.one()?.record;
         ensure!(!game.moves.is_empty(), "there are no moves to review");
         if let Some(path) = &self.html {
             self.source.protect_from(path)?;

@@ -15,7 +15,7 @@ use crate::cli::terminal::{counted, note, print, print_json, spaced};
 use crate::eval::Network;
 use crate::game::Board;
 use crate::progress::Progress;
-use crate::record::{Move, Record, sgf};
+use crate::record::{Move, Record, Rows, sgf};
 use crate::search::{Engine, Resources};
 use crate::study::solution::{Quest, Solution, attack_of, solve};
 use crate::study::{Effort, diagram, explain};
@@ -51,7 +51,7 @@ struct Case {
 
 impl Solve {
     pub fn run(&self) -> Result<ExitCode> {
-        let games: Vec<_> = self.source.all()?.into_iter().map(|reading| reading.game).collect();
+        let games: Vec<_> = self.source.all()?.into_iter().map(|reading| reading.record).collect();
         if let Some(path) = &self.proof {
             self.source.protect_from(path)?;
             check_folder(path)?;
@@ -77,12 +77,16 @@ impl Solve {
     fn solve_one(&self, game: &Record, effort: &Effort) -> Result<Vec<Case>> {
         let (board, quest) = (open_position(game)?, self.quest(true));
         let solution = self.work.timed(|| solve(&mut self.work.engine(), &board, quest, effort));
-        let case = self.describe(game.title.clone(), &board, &solution);
+        let case = self.describe(game.title.clone(), game.rows, &board, &solution);
         if self.work.json {
             print_json(&case.json)?;
         } else {
-            let mut text =
-                format!("{}\n\n{}\n{}\n", heading(&board), diagram::draw(&board), case.text);
+            let mut text = format!(
+                "{}\n\n{}\n{}\n",
+                heading(&board),
+                diagram::draw(&board, game.rows.unwrap_or_default()),
+                case.text
+            );
             if let Solution::Win { proof, .. } = &solution {
                 for (number, step) in (1..).zip(explain::line(&board, &proof.tree.main_line())) {
                     text += &format!("{number:3}. {} {} {}\n", step.color, step.point, step.text);
@@ -107,12 +111,12 @@ impl Solve {
                 let id = id.unwrap_or_else(|| (place + 1).to_string());
                 let case = match open_position(game) {
                     Ok(board) if effort.interrupt.is_set_off() => {
-                        self.describe(id, &board, &Solution::Unknown)
+                        self.describe(id, game.rows, &board, &Solution::Unknown)
                     }
                     Ok(board) => {
                         let solution =
                             solve(&mut engine, &board, self.quest(self.shortest), effort);
-                        self.describe(id, &board, &solution)
+                        self.describe(id, game.rows, &board, &solution)
                     }
                     Err(cause) => finished(id, &cause.to_string()),
                 };
@@ -146,7 +150,7 @@ impl Solve {
         Ok(print(&format!("{rows}\n{total} positions: {summary}"))?)
     }
 
-    fn describe(&self, id: String, board: &Board, solution: &Solution) -> Case {
+    fn describe(&self, id: String, rows: Option<Rows>, board: &Board, solution: &Solution) -> Case {
         let (side, sought) =
             (board.side(), words(if self.fours { Attack::Fours } else { Attack::ThreesAndFours }));
         let (result, text) = match solution {
@@ -166,7 +170,7 @@ impl Solve {
             json["kind"] = json!(words(attack_of(board, proof)));
             json["shortest"] = json!(is_shortest);
             json["moves"] = json!(explain::line(board, &proof.tree.main_line()));
-            sgf.extend(self.proof.as_ref().map(|_| as_sgf(&id, board, proof, &text)));
+            sgf.extend(self.proof.as_ref().map(|_| as_sgf(&id, rows, board, proof, &text)));
         }
         Case { id, result, json, text, sgf }
     }
@@ -186,7 +190,7 @@ fn words(attack: Attack) -> &'static str {
     }
 }
 
-fn as_sgf(id: &str, board: &Board, proof: &Proof, claim: &str) -> String {
+fn as_sgf(id: &str, rows: Option<Rows>, board: &Board, proof: &Proof, claim: &str) -> String {
     let remarks = explain::line(board, &proof.tree.main_line()).into_iter();
     let moves =
         remarks.map(|remark| Move { comment: remark.text, ..remark.point.into() }).collect();
@@ -196,7 +200,7 @@ fn as_sgf(id: &str, board: &Board, proof: &Proof, claim: &str) -> String {
          position first arose."
     );
     sgf::write_tree(
-        &Record { title: id.into(), comment, moves, ..Record::starting_at(board) },
+        &Record { title: id.into(), rows, comment, moves, ..Record::starting_at(board) },
         &proof.tree,
     )
 }

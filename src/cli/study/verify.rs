@@ -29,7 +29,7 @@ impl Verify {
         let (proofs, interrupt) = (self.source.all()?, interrupt::on_ctrl_c()?);
         let progress = Progress::new("proofs", 0, proofs.len() as u64);
         let check = |proof: &Reading| {
-            let result = verify(&proof.game.start(), &proof.tree, &interrupt);
+            let result = verify(&proof.record.start(), &proof.tree, &interrupt);
             progress.advance(String::new);
             describe(proof, result)
         };
@@ -55,7 +55,7 @@ impl Verify {
 }
 
 fn describe(proof: &Reading, result: Result<usize, Refutation>) -> (String, Value) {
-    let (game, rule) = (&proof.game, proof.game.rule.unwrap_or_default());
+    let (game, rule) = (&proof.record, proof.record.rule.unwrap_or_default());
     let (line, cause) = match (result, &proof.cut_short) {
         (Ok(positions), None) => {
             let tried = counted(positions, "position");
@@ -65,7 +65,7 @@ fn describe(proof: &Reading, result: Result<usize, Refutation>) -> (String, Valu
             );
             return (text, json!({ "id": game.title, "holds": true, "positions": positions }));
         }
-        (_, Some(cause)) => (game.points().into_iter().map(Some).collect(), cause.clone()),
+        (_, Some(cause)) => (game.points(), cause.clone()),
         (Err(Refutation { line, flaw }), _) => (line, flaw.to_string()),
     };
     let name = |step: Option<Point>| step.map_or("pass".into(), |point| point.to_string());

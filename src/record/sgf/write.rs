@@ -6,7 +6,7 @@ use crate::game::{Color, Point, Tree};
 use crate::record::{Forfeit, Record};
 
 pub fn write(game: &Record) -> String {
-    write_tree(game, &game.points().into_iter().collect())
+    write_tree(game, &game.points().into_iter().flatten().collect())
 }
 
 /// Writes `tree` in place of the game's moves, whose comments go on its main line.
