@@ -1,5 +1,6 @@
 //! The files of self-play games. `docs/training.md` gives the layout.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -118,11 +119,30 @@ fn header(origin: Origin) -> Vec<u8> {
     .concat()
 }
 
-/// Passes each game of a file to `visit`. Returns the bytes that they and the header fill: a torn
-/// last record is left out.
-fn scan(bytes: &[u8], mut visit: impl FnMut(Game)) -> Result<usize> {
-    ensure!(bytes.starts_with(MAGIC) && bytes.len() >= HEADER_BYTES, "not a file of Kaya's games");
-    ensure!(bytes[8..12] == VERSION.to_le_bytes(), "written in a format newer than {VERSION}");
+impl Origin {
+    /// The origin that a file's header states.
+    fn of(bytes: &[u8]) -> Result<Self> {
+        let is_games = bytes.starts_with(MAGIC) && bytes.len() >= HEADER_BYTES;
+        ensure!(is_games, "not a file of Kaya's games");
+        ensure!(bytes[8..12] == VERSION.to_le_bytes(), "written in a format newer than {VERSION}");
+        Ok(Self {
+            weights: u32::from_le_bytes(bytes[12..16].try_into()?),
+            seed: u64::from_le_bytes(bytes[16..24].try_into()?),
+            nodes: u64::from_le_bytes(bytes[24..32].try_into()?),
+        })
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "seed {}, nodes {}, weights {:08x}", self.seed, self.nodes, self.weights)
+    }
+}
+
+/// Passes each game of a file to `visit`. Returns their origin, and the bytes that they and the
+/// header fill: a torn last record is left out.
+fn scan(bytes: &[u8], mut visit: impl FnMut(Game)) -> Result<(Origin, usize)> {
+    let origin = Origin::of(bytes)?;
     let mut rest = &bytes[HEADER_BYTES..];
     while let Some((game, next)) = Game::decode(rest) {
         visit(game);
@@ -132,29 +152,48 @@ fn scan(bytes: &[u8], mut visit: impl FnMut(Game)) -> Result<usize> {
     if (1..rest.len()).any(|skip| Game::decode(&rest[skip..]).is_some()) {
         bail!("the record at byte {whole} is damaged, and whole ones follow it");
     }
-    Ok(whole)
+    Ok((origin, whole))
 }
 
-/// The games of the given files, and of those in the given folders.
+/// Passes each game of `file` to `visit`, and returns their origin.
+pub fn read(file: &Path, visit: impl FnMut(Game)) -> Result<Origin> {
+    let read = || scan(&fs::read(file)?, visit);
+    Ok(read().with_context(|| format!("cannot read {}", file.display()))?.0)
+}
+
+/// The files of games in `folder`, by name.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>();
+    let mut files = list().with_context(|| format!("cannot read {}", folder.display()))?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    files.sort();
+    Ok(files)
+}
+
+/// The games of the given files, and of those in the given folders, each game once.
 pub fn load(paths: &[PathBuf]) -> Result<Vec<Game>> {
-    let mut games = Vec::new();
+    let mut runs: Vec<(Origin, Vec<Game>)> = Vec::new();
     for path in paths {
-        let mut files = vec![path.clone()];
-        if path.is_dir() {
-            files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-            files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
-            files.sort();
-            ensure!(!files.is_empty(), "{} holds no .{EXTENSION} file", path.display());
-        }
+        let files = if path.is_dir() { files_in(path)? } else { vec![path.clone()] };
+        ensure!(!files.is_empty(), "{} holds no .{EXTENSION} file", path.display());
         for file in files {
-            let first = games.len();
-            let mut read = || scan(&fs::read(&file)?, |game| games.push(game));
-            read().with_context(|| format!("cannot read {}", file.display()))?;
-            // Threads finish their games in any order, and training must not depend on it.
-            games[first..].sort_by_key(|game| game.index);
+            let mut games = Vec::new();
+            let origin = read(&file, |game| games.push(game))?;
+            match runs.iter_mut().find(|run| run.0 == origin) {
+                Some(run) => run.1.append(&mut games),
+                None => runs.push((origin, games)),
+            }
         }
     }
-    Ok(games)
+    for (origin, games) in &mut runs {
+        // Training must not depend on the shards, or on the order in which threads finished. Two
+        // builds may play different games for one index, and then both count.
+        games.sort_by_cached_key(|game| (game.index, game.encode()));
+        let stored = games.len();
+        games.dedup();
+        log::info!("{} games of {origin}; {} copies left out", games.len(), stored - games.len());
+    }
+    Ok(runs.into_iter().flat_map(|run| run.1).collect())
 }
 
 /// Adds games to a file, each in one write.
@@ -171,10 +210,10 @@ impl Writer {
             if header.starts_with(&bytes) {
                 file.write_all(&header[bytes.len()..])?;
             } else {
-                let whole = scan(&bytes, visit)?;
+                let (begun, whole) = scan(&bytes, visit)?;
                 ensure!(
-                    bytes.starts_with(&header),
-                    "it was begun with another seed, nodes or weights"
+                    begun == origin,
+                    "it was begun with another seed, nodes or weights ({begun})"
                 );
                 File::options().write(true).open(path)?.set_len(whole as u64)?;
             }
@@ -217,6 +256,32 @@ mod tests {
         assert_eq!([file(0), game(7).encode()].concat(), bytes);
         assert_eq!(read(&bytes), Ok(vec![game(7)]));
         assert_eq!(game(7).winner(), Some(Color::White));
+    }
+
+    #[test]
+    fn only_copies_of_a_game_are_left_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let other = Game { rule: Rule::Renju, ..game(1) };
+        for (name, bytes) in
+            [("a", file(2)), ("b", [file(1), other.encode()].concat()), ("c", file(3))]
+        {
+            fs::write(folder.path().join(name).with_extension(EXTENSION), bytes).unwrap();
+        }
+        assert_eq!(load(&[folder.path().into()]).unwrap(), [game(0), other, game(1), game(2)]);
+    }
+
+    #[test]
+    fn a_released_file_has_these_games() {
+        let mut games = Vec::new();
+        let bytes = include_bytes!("../tests/commands/files/1-of-1.games");
+        let found = scan(bytes, |game| games.push(game)).unwrap();
+        assert_eq!(found, (Origin { seed: 7, nodes: 100, weights: 0x058b_47ec }, bytes.len()));
+        assert!(games.iter().map(|game| game.index).eq(0..40));
+        let Game { rule, size, opening, turns, .. } = &games[0];
+        assert_eq!((*rule, *size), (Rule::Caro, Size::new(15, 15).unwrap()));
+        assert_eq!((opening.len(), opening[0], turns.len()), (7, Point::new(5, 9), 110));
+        let (played, best) = (Point::new(6, 7), Point::new(4, 6));
+        assert_eq!(turns[1], Turn { played, best, score: Score::estimate(-8) });
     }
 
     #[test]

@@ -1,10 +1,11 @@
-//! Reading weights, and writing files that a kill cannot tear.
+//! Reading and writing a run's files, with errors that name them.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use kaya::internals::Network;
 
 /// The weights at `path`, or else the built-in ones.
@@ -12,12 +13,48 @@ pub fn network(path: Option<&Path>) -> Result<Arc<Network>> {
     Ok(path.map_or_else(|| Ok(Network::built_in()), Network::load)?)
 }
 
+/// The bytes at `path`, or `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => bytes.map(Some).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    kaya::files::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Fails if there is a file at `path` that `is_own` does not accept.
+pub fn check_own(path: &Path, is_own: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+    if read(path)?.is_some_and(|bytes| !is_own(&bytes)) {
+        bail!("this run did not write {}; move it, or choose another --out", path.display());
+    }
+    Ok(())
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| format!("cannot create the folder {}", path.display()))
 }
 
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_extension("draft");
-    let write = || fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
-    write().with_context(|| format!("cannot write {}", path.display()))
+/// Creates `folder`, and keeps other runs out of it until the returned file is closed.
+pub fn lock_folder(folder: &Path) -> Result<File> {
+    create_folder(folder)?;
+    lock(&folder.join("kaya-tuning"))
+}
+
+/// Locks `NAME.lock` beside `path`, until the returned file is closed. A lock on the file itself
+/// would be lost when it is replaced.
+pub fn lock(path: &Path) -> Result<File> {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".lock");
+    let failure = || format!("cannot lock {}", name.display());
+    let file = File::options().create(true).append(true).read(true).open(&name);
+    let file = file.with_context(failure)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            bail!("another run is at work: it holds {}", name.display())
+        }
+        locked => locked.map(|()| file).with_context(failure),
+    }
 }

@@ -25,6 +25,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    env_logger::Builder::new()
+        .filter_level(log::LevelFilter::Info)
+        .format_target(false)
+        .parse_default_env()
+        .init();
     let result = match Command::parse() {
         Command::Generation(command) => command.run(),
         Command::Selfplay(command) => command.run(),

@@ -1,10 +1,10 @@
 //! Node-limited games of the engine against itself.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use kaya::internals::generate::{self, Sieve};
 use kaya::internals::{Board, Limits, Network, Point, Progress, Score, Shard, Situation};
 use rand::RngExt;
@@ -48,7 +48,6 @@ pub struct SelfPlay {
 
 impl SelfPlay {
     pub fn run(&self) -> Result<()> {
-        files::create_folder(&self.out)?;
         let path = self.out.join(format!("{}.{}", self.shard.label(), data::EXTENSION));
         let network = files::network(self.weights.as_deref())?;
         let origin =
@@ -56,6 +55,8 @@ impl SelfPlay {
         let mut missing: BTreeSet<_> =
             (0..self.games).filter(|&index| self.shard.has(index)).collect();
         let total = missing.len() as u64;
+        files::create_folder(&self.out)?;
+        self.skip_other_shards(&path, origin, &mut missing)?;
         let writer =
             Mutex::new(Writer::open(&path, origin, |game| _ = missing.remove(&game.index))?);
         let progress = Progress::new("games", total - missing.len() as u64, total);
@@ -64,6 +65,32 @@ impl SelfPlay {
             progress.advance(String::new);
             writer.lock().unwrap_or_else(PoisonError::into_inner).add(&game)
         })
+    }
+
+    /// Takes the games that the folder has in other files than `own` off `missing`.
+    fn skip_other_shards(
+        &self,
+        own: &Path,
+        origin: Origin,
+        missing: &mut BTreeSet<u64>,
+    ) -> Result<()> {
+        for file in data::files_in(&self.out)?.into_iter().filter(|file| file != own) {
+            let mut played = Vec::new();
+            match data::read(&file, |game| played.push(game.index)) {
+                Ok(other) if other == origin => {
+                    played.iter().for_each(|index| _ = missing.remove(index))
+                }
+                // A file that is begun may be finished, whatever lies beside it.
+                Ok(other) => ensure!(
+                    own.exists(),
+                    "{} was begun with another seed, nodes or weights ({other}); choose another --out",
+                    file.display()
+                ),
+                // A shard that is just starting has no header yet, and Windows hides a locked file.
+                Err(error) => log::warn!("{error:#}"),
+            }
+        }
+        Ok(())
     }
 }
 

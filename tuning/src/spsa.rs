@@ -3,9 +3,9 @@
 //! Each pair of games sets every parameter a step up for one side and a step down for the other,
 //! at random, and moves them all a little toward the winner's.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use kaya::internals::generate::random_for;
@@ -54,9 +54,13 @@ impl Spsa {
         let mut state = State::new(format!(
             "weights {weights:08x}, pairs {pairs}, nodes {nodes}, rate {rate}, seed {seed}"
         ));
-        state
-            .resume(&self.out)
-            .with_context(|| format!("cannot resume from {}", self.out.display()))?;
+        let _lock = files::lock(&self.out)?;
+        if let Some(bytes) = files::read(&self.out)? {
+            state
+                .resume(&String::from_utf8_lossy(&bytes))
+                .with_context(|| format!("cannot resume from {}", self.out.display()))?;
+        }
+        log::info!("tuning from pair {} of {pairs}", state.pairs);
 
         let progress = Progress::new("pairs", state.pairs.into(), pairs.into());
         while state.pairs < pairs {
@@ -105,12 +109,14 @@ struct State {
     pairs: u32,
     /// In the order of [`Params::knobs`].
     values: Vec<f64>,
+    /// The file's values for parameters that this search does not have. They stay in the file.
+    unknown: BTreeMap<String, f64>,
 }
 
 impl State {
     fn new(recipe: String) -> Self {
         let values = Params::default().knobs().iter().map(|knob| f64::from(*knob.value)).collect();
-        Self { recipe, pairs: 0, values }
+        Self { recipe, pairs: 0, values, unknown: BTreeMap::new() }
     }
 
     /// The values, each moved by so many of its steps.
@@ -135,27 +141,53 @@ impl State {
         for (knob, value) in Params::default().knobs().iter().zip(&self.values) {
             text += &format!("{} {value}\n", knob.name);
         }
+        for (name, value) in &self.unknown {
+            text += &format!("{name} {value}\n");
+        }
         text
     }
 
-    fn resume(&mut self, path: &Path) -> Result<()> {
-        let text = match fs::read_to_string(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            text => text?,
-        };
+    /// Values go by name, so a run outlives a change of the search's parameters.
+    fn resume(&mut self, text: &str) -> Result<()> {
         let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
         ensure!(lines.next() == Some(MAGIC), "it is not a {MAGIC} file");
         let recipe = lines.next().unwrap_or_default();
         ensure!(recipe == self.recipe, "it is of another run ({recipe}); choose another --out");
-        let mut field = |name: &str| {
-            let number = lines.next().and_then(|line| line.strip_prefix(name)?.trim().parse().ok());
-            number
-                .filter(|n: &f64| n.is_finite())
-                .with_context(|| format!("expected a line `{name} NUMBER`"))
-        };
-        self.pairs = field("played")? as u32;
-        self.values =
-            Params::default().knobs().iter().map(|knob| field(knob.name)).collect::<Result<_>>()?;
+        let fields = lines.filter(|line| !line.is_empty()).map(parse_field);
+        let mut fields = fields.collect::<Result<BTreeMap<_, _>>>()?;
+        self.pairs = fields.remove("played").context("expected a line `played NUMBER`")? as u32;
+        for (knob, value) in Params::default().knobs().iter().zip(&mut self.values) {
+            match fields.remove(knob.name) {
+                Some(stored) => *value = stored,
+                None => log::warn!("the file has no {}, which starts at {value}", knob.name),
+            }
+        }
+        fields.keys().for_each(|name| log::warn!("the search has no parameter {name}"));
+        self.unknown = fields;
         Ok(())
+    }
+}
+
+fn parse_field(line: &str) -> Result<(String, f64)> {
+    let (name, number) = line.split_once(char::is_whitespace).unwrap_or_default();
+    let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    Ok((name.into(), number.with_context(|| format!("expected `NAME NUMBER`, found `{line}`"))?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_resumed_by_name_and_none_is_lost() {
+        let name = Params::default().knobs()[1].name;
+        let mut state = State::new("recipe".into());
+        let mut expected = state.values.clone();
+        expected[1] = 12.5;
+        state
+            .resume(&format!("{MAGIC}\r\nrecipe\r\nplayed 64\r\ngone 1.5\n\n{name} 12.5\n"))
+            .unwrap();
+        assert_eq!((state.pairs, &state.values), (64, &expected));
+        assert!(state.to_text().ends_with("\ngone 1.5\n"));
     }
 }

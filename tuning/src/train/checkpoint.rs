@@ -1,13 +1,13 @@
 //! Everything that a killed training run needs to go on exactly where it was.
 
 use std::path::Path;
-use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use kaya::internals::Model;
 
 use super::optimiser::Optimiser;
 use super::plot::Reading;
+use crate::files;
 
 const MAGIC: &str = "kaya-checkpoint 1";
 
@@ -31,29 +31,36 @@ impl Checkpoint {
         let mut bytes = models.map(|model| model.encode()).concat();
         bytes.extend(format!("{MAGIC}\n{}\n", self.recipe).bytes());
         bytes.extend(self.readings.iter().flat_map(|reading| format!("{reading}\n").into_bytes()));
-        crate::files::replace(path, &bytes)
+        files::replace(path, &bytes)
     }
 
     /// Takes over the state saved at `path`, if there is one.
     pub fn resume(&mut self, path: &Path) -> Result<()> {
-        let mut read = || {
-            let bytes = match fs::read(path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-                bytes => bytes?,
-            };
-            let length = self.model.encode().len();
-            let (models, text) = bytes.split_at_checked(3 * length).context("it is too short")?;
-            let mut lines = str::from_utf8(text)?.lines();
-            ensure!(lines.next() == Some(MAGIC), "it is not a {MAGIC}");
-            let recipe = lines.next().unwrap_or_default();
-            ensure!(recipe == self.recipe, "it is of another run ({recipe}); choose another --out");
-            self.readings = lines.map(str::parse).collect::<Result<_>>()?;
-            let targets = [&mut self.model, &mut self.optimiser.mean, &mut self.optimiser.variance];
-            for (target, bytes) in targets.into_iter().zip(models.chunks(length)) {
-                *target = Model::decode(bytes)?;
-            }
-            Ok(())
-        };
-        read().with_context(|| format!("cannot resume from {}", path.display()))
+        let Some(bytes) = files::read(path)? else { return Ok(()) };
+        self.decode(&bytes).with_context(|| format!("cannot resume from {}", path.display()))
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<()> {
+        // The length of the weights files depends on their version, so the text is searched for.
+        let start = bytes.windows(MAGIC.len()).rposition(|window| window == MAGIC.as_bytes());
+        let start = start.with_context(|| format!("it is not a {MAGIC}"))?;
+        let mut lines = str::from_utf8(&bytes[start..])?.lines();
+        ensure!(lines.next() == Some(MAGIC), "it is not a {MAGIC}");
+        let recipe = lines.next().unwrap_or_default();
+        ensure!(recipe == self.recipe, "it is of another run ({recipe}); choose another --out");
+        self.readings = lines.map(str::parse).collect::<Result<_>>()?;
+        let targets = [&mut self.model, &mut self.optimiser.mean, &mut self.optimiser.variance];
+        for (place, target) in targets.into_iter().enumerate() {
+            *target = Model::decode(&bytes[place * start / 3..][..start / 3])?;
+        }
+        Ok(())
+    }
+
+    /// Whether `bytes` are this model's weights, but for the part that is fitted after the steps.
+    pub fn led_to(&self, bytes: &[u8]) -> bool {
+        Model::decode(bytes).is_ok_and(|mut model| {
+            model.spread = self.model.spread;
+            model.values() == self.model.values()
+        })
     }
 }

@@ -59,16 +59,20 @@ pub struct Train {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     pub steps: u64,
     /// The learning rate at its peak
-    #[arg(long, value_name = "X", default_value_t = 0.004)]
+    #[arg(long, value_name = "X", default_value_t = 0.004, value_parser = parse_rate)]
     pub rate: f32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
 }
 
+pub fn parse_rate(text: &str) -> Result<f32, &'static str> {
+    let rate = text.parse().ok().filter(|&rate| rate > 0.0 && rate < 1.0);
+    rate.ok_or("expected a number above 0 and below 1")
+}
+
 impl Train {
     /// Returns the path of the weights.
     pub fn run(&self) -> Result<PathBuf> {
-        ensure!(self.rate > 0.0 && self.rate < 1.0, "--rate must be above 0 and below 1");
         let data = Dataset::new(data::load(&self.data)?);
         let counts = [&data.training, &data.validation].map(samples::Pool::count);
         ensure!(!counts.contains(&0), "too few games: training needs at least 40");
@@ -84,8 +88,15 @@ impl Train {
         eprintln!("Training {recipe}");
         let mut state =
             Checkpoint { recipe, readings: Vec::new(), model, optimiser: Optimiser::new() };
-        files::create_folder(&self.out)?;
+        let _lock = files::lock_folder(&self.out)?;
         state.resume(&self.out.join("checkpoint"))?;
+        let path = self.out.join("weights.net");
+        files::check_own(&path, |bytes| state.steps() == steps && state.led_to(bytes))?;
+        files::check_own(&self.out.join("loss.svg"), |_| state.steps() > 0)?;
+        if path.exists() {
+            log::info!("{} is already trained", path.display());
+            return Ok(path);
+        }
         self.fit(&data, &mut state)?;
         spread::fit(&mut state.model, &data, &mut random_for(!seed, 0));
 
@@ -94,7 +105,7 @@ impl Train {
         ensure!(error <= checks::QUANTISATION_LIMIT, "that is too much; try a lower --rate");
         eprint!("{}", checks::calibration(data.held_out_games()));
 
-        let path = self.out.join("weights.net");
+        files::check_own(&path, |_| false)?;
         files::replace(&path, &state.model.encode())?;
         Ok(path)
     }

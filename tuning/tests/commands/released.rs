@@ -1,0 +1,79 @@
+//! What release 0.1.0 wrote still opens, and its runs go on. No test here uses the built-in weights
+//! or names a search parameter.
+
+use std::collections::BTreeMap;
+
+use kaya::internals::Model;
+
+use crate::folder::{Folder, released};
+
+#[test]
+fn weights_3_open() {
+    let model = Model::decode(&released("weights.net")).unwrap();
+    // Other files refer to weights by this checksum.
+    assert_eq!(model.checksum(), 0x058b_47ec);
+    assert_eq!([model.embedding[0][0], model.value[0][0]], [0.075805165, -0.11272557]);
+}
+
+#[test]
+fn games_1_are_extended() {
+    let folder = Folder::new();
+    folder.run("selfplay --weights weights.net --seed 7 --nodes 100 --games 41 --out .");
+    let games = folder.read("1-of-1.games");
+    let added = games.strip_prefix(&released("1-of-1.games")[..]).unwrap();
+    let body = usize::from(u16::from_le_bytes([added[0], added[1]]));
+    assert_eq!((added.len(), &added[2..10]), (2 + body + 4, &40u64.to_le_bytes()[..]));
+}
+
+#[test]
+fn checkpoint_1_resumes() {
+    let folder = Folder::new();
+    folder.write("t/checkpoint", &released("checkpoint"));
+    let [_, log] =
+        folder.run("train 1-of-1.games --from weights.net --steps 3 --rate 0.0002 --out t");
+    assert!(!log.contains("step 1:") && log.contains("step 2:"), "{log}");
+    let text = folder.text("t/checkpoint");
+    assert!(text.contains("\n1 0.04047535561318964 0.002158337907444331 "));
+    // The release's own run ended with a policy loss of 1.5289 on the held-out game.
+    let policy: f64 = text.split_whitespace().last().unwrap().parse().unwrap();
+    assert!((policy - 1.5289).abs() < 0.002, "{policy}");
+}
+
+#[test]
+fn spsa_1_resumes() {
+    let folder = Folder::new();
+    let values = || -> BTreeMap<String, f64> {
+        let text = folder.text("spsa.txt");
+        let fields = text.lines().skip(2).map(|line| line.split_once(' ').unwrap());
+        fields.map(|(name, value)| (name.into(), value.parse().unwrap())).collect()
+    };
+    folder.write("spsa.txt", &released("spsa.txt"));
+    let before = values();
+    let [_, log] = folder.run(
+        "spsa --weights weights.net --pairs 33 --nodes 200 --rate 1 --test-pairs 1 --out spsa.txt",
+    );
+    assert!(log.contains("from pair 32 of 33"), "{log}");
+    let after = values();
+    assert_eq!((before["played"], after["played"]), (32.0, 33.0));
+    // The last pair moves a value by a 33rd of its step at most, and few steps are above 33.
+    let near = before.iter().filter(|&(name, value)| (after[name] - value).abs() < 1.0);
+    assert!(near.count() > before.len() * 3 / 4, "{after:?}");
+}
+
+#[test]
+fn a_generation_folder_without_a_recipe_goes_on() {
+    let folder = Folder::new();
+    for file in ["001/parent.net", "001/winner.net", "best.net", "002/parent.net"] {
+        folder.write(&format!("g/{file}"), &released("weights.net"));
+    }
+    folder.write("g/001/1-of-1.games", &released("1-of-1.games"));
+    folder.write("g/001/result.txt", b"2 games; the new weights are dropped\n");
+    folder.write("other.net", &Model::zero().encode());
+    let line =
+        "generation --games 40 --nodes 100 --steps 1 --rate 0.0001 --pairs 1 --until 2 --out g";
+    folder.refuses(&format!("{line} --from other.net"), "began with other weights");
+    let [report, log] = folder.run(line);
+    assert!(report.contains("are dropped\nGeneration 2: 2 games"), "{report}");
+    assert!(log.contains("has no recipe.txt"), "{log}");
+    folder.refuses(&format!("{line} --seed 2"), "another run");
+}
