@@ -83,6 +83,7 @@ impl Side {
 
 /// The first side's results, on all cores.
 pub fn play(sides: &[Side; 2], pairs: u32, nodes: u64, seed: u64) -> Pentanomial {
+    log::info!("playing {pairs} pairs of games at {nodes} nodes a move");
     let progress = Progress::new("pairs", 0, pairs.into());
     let one = |index| {
         play_pair(sides, nodes, &mut generate::random_for(seed, DUEL_STREAM + u64::from(index)))
@@ -107,11 +108,12 @@ pub fn play_pair(sides: &[Side; 2], nodes: u64, random: &mut Random) -> usize {
     play_game([first, second], board.clone(), nodes) + 2 - play_game([second, first], board, nodes)
 }
 
-/// The half-points of the side that moves first. A proven score ends the game.
+/// The half-points of the side that moves first. A proven score ends the game, and on a full
+/// board the search has no move.
 fn play_game(sides: [&Side; 2], mut board: Board, nodes: u64) -> usize {
     let mut engines = sides.map(Side::engine);
     let limits = Limits { nodes: Some(nodes), ..Limits::none() };
-    for turn in 0..MAX_TURNS.min(board.moves_left()) {
+    for turn in 0..MAX_TURNS {
         let Some(report) = engines[turn % 2].search(&board, &limits, |_| {}) else { break };
         if report.score.is_proven() {
             return 2 * usize::from(report.score.is_win() == (turn % 2 == 0));

@@ -152,6 +152,7 @@ impl Generation {
     }
 
     fn breed(&self, number: u16, defender: Arc<Network>) -> Result<()> {
+        log::info!("generation {number}, from the weights {:08x}", defender.model().checksum());
         let folder = self.folder(number);
         let [parent, result_file] = ["parent.net", "result.txt"].map(|name| folder.join(name));
         files::check_own(&parent, |bytes| holds(bytes, &defender))?;

@@ -38,6 +38,6 @@ fn main() -> ExitCode {
         Command::Spsa(command) => command.run(),
     };
     result
-        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .inspect_err(|error| log::error!("{error:#}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -59,6 +59,7 @@ impl SelfPlay {
         self.skip_other_shards(&path, origin, &mut missing)?;
         let writer =
             Mutex::new(Writer::open(&path, origin, |game| _ = missing.remove(&game.index))?);
+        log::info!("playing {} of {total} games ({origin}) into {}", missing.len(), path.display());
         let progress = Progress::new("games", total - missing.len() as u64, total);
         missing.into_iter().par_bridge().try_for_each(|index| {
             let game = play(self.seed, index, self.nodes, &network);

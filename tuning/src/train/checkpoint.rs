@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use kaya::internals::Model;
 
 use super::optimiser::Optimiser;
-use super::plot::Reading;
+use super::reading::Reading;
 use crate::files;
 
 const MAGIC: &str = "kaya-checkpoint 1";

@@ -7,6 +7,7 @@ mod layers;
 mod loss;
 mod optimiser;
 mod plot;
+mod reading;
 mod revival;
 mod samples;
 mod second_look;
@@ -27,7 +28,7 @@ use checkpoint::Checkpoint;
 use gradient::Pass;
 use loss::Loss;
 use optimiser::Optimiser;
-use plot::Reading;
+use reading::Reading;
 use samples::Dataset;
 
 /// The positions of one rule that one thread works through at a time.
@@ -85,7 +86,6 @@ impl Train {
         let recipe = format!(
             "from {start:08x}, positions {counts:?}, steps {steps}, rate {rate}, seed {seed}"
         );
-        eprintln!("Training {recipe}");
         let mut state =
             Checkpoint { recipe, readings: Vec::new(), model, optimiser: Optimiser::new() };
         let _lock = files::lock_folder(&self.out)?;
@@ -97,16 +97,21 @@ impl Train {
             log::info!("{} is already trained", path.display());
             return Ok(path);
         }
+        log::info!("training {}; {} steps are done", state.recipe, state.steps());
         self.fit(&data, &mut state)?;
-        spread::fit(&mut state.model, &data, &mut random_for(!seed, 0));
+        spread::fit(&mut state.model, &data, BATCH, &mut random_for(!seed, 0));
 
         let error = checks::quantisation_error(&state.model, &data);
-        eprintln!("In integers the win chance differs by {error:.4} on average");
+        log::info!("in integers the win chance differs by {error:.4} on average");
         ensure!(error <= checks::QUANTISATION_LIMIT, "that is too much; try a lower --rate");
-        eprint!("{}", checks::calibration(data.held_out_games()));
+        log::info!(
+            "calibration on the held-out games:\n{}",
+            checks::calibration(data.held_out_games()).trim_end()
+        );
 
         files::check_own(&path, |_| false)?;
         files::replace(&path, &state.model.encode())?;
+        log::info!("wrote {}", path.display());
         Ok(path)
     }
 
@@ -129,8 +134,8 @@ impl Train {
                 ([loss.value(), held_out.value()], [loss.policy(), held_out.policy()]);
             state.readings.push(Reading { step: last, value, policy });
             state.save(&self.out.join("checkpoint"))?;
-            files::replace(&self.out.join("loss.svg"), plot::svg(&state.readings).as_bytes())?;
-            progress.say(&format!(
+            files::replace(&self.out.join("loss.svg"), plot::svg(&state.readings)?.as_bytes())?;
+            progress.suspend(|| log::info!(
                 "step {last}: validation value {:.5}, policy {:.3}, first choice {:.1}%; {speed:.0} positions/s",
                 value[1],
                 policy[1],

@@ -1,70 +1,61 @@
-//! The losses over a training run, as text and as an SVG plot.
+//! The losses over a training run, as an SVG plot.
 
-use std::fmt;
-use std::str::FromStr;
+use anyhow::Result;
+use plotters::coord::Shift;
+use plotters::prelude::*;
 
-use anyhow::{Error, Result, bail};
+use super::reading::Reading;
 
-/// The losses at one step, each on the training data and on the held-out games.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reading {
-    pub step: u64,
-    pub value: [f64; 2],
-    pub policy: [f64; 2],
-}
-
-impl fmt::Display for Reading {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { step, value: [a, b], policy: [c, d] } = self;
-        write!(f, "{step} {a} {b} {c} {d}")
+pub fn svg(readings: &[Reading]) -> Result<String> {
+    let mut svg = String::new();
+    {
+        let page = SVGBackend::with_string(&mut svg, (840, 320)).into_drawing_area();
+        page.fill(&WHITE)?;
+        let (left, right) = page.split_horizontally(420);
+        panel(&left, "Value: mean squared error", readings, |reading| reading.value)?;
+        panel(&right, "Policy: cross-entropy", readings, |reading| reading.policy)?;
+        page.present()?;
     }
+    Ok(svg)
 }
 
-impl FromStr for Reading {
-    type Err = Error;
-
-    fn from_str(line: &str) -> Result<Self> {
-        let [step, a, b, c, d] = line.split(' ').collect::<Vec<_>>()[..] else {
-            bail!("expected a step and four losses, found {line:?}");
-        };
-        Ok(Self {
-            step: step.parse()?,
-            value: [a.parse()?, b.parse()?],
-            policy: [c.parse()?, d.parse()?],
-        })
-    }
-}
-
-pub fn svg(readings: &[Reading]) -> String {
-    let value = panel("Value: mean squared error", 0, readings, |reading| reading.value);
-    let policy = panel("Policy: cross-entropy", 420, readings, |reading| reading.policy);
-    format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 840 320' font-family='sans-serif' \
-         font-size='12'><rect width='840' height='320' fill='white'/>\n{value}{policy}</svg>\n"
-    )
-}
-
-fn panel(title: &str, left: u32, readings: &[Reading], losses: fn(&Reading) -> [f64; 2]) -> String {
-    let low = readings.iter().flat_map(losses).fold(f64::MAX, f64::min);
-    let high = readings.iter().flat_map(losses).fold(low + 1e-9, f64::max);
+fn panel(
+    area: &DrawingArea<SVGBackend, Shift>,
+    title: &str,
+    readings: &[Reading],
+    losses: fn(&Reading) -> [f64; 2],
+) -> Result<()> {
+    // The axes need a finite range, even after a run has diverged.
+    let finite = || readings.iter().filter(|reading| losses(reading).iter().all(|x| x.is_finite()));
+    let low = finite().flat_map(losses).reduce(f64::min).unwrap_or(0.0);
+    let high = finite().flat_map(losses).fold(low + 1e-4, f64::max);
     let last = readings.last().map_or(1, |reading| reading.step);
-    let curve = |set: usize, name: &str, color: &str| {
-        let vertex = |reading: &Reading| {
-            let x = 60.0 + 340.0 * reading.step as f64 / last as f64;
-            format!("{x:.1},{:.1} ", 280.0 - 240.0 * (losses(reading)[set] - low) / (high - low))
-        };
-        let (points, y): (String, _) = (readings.iter().map(vertex).collect(), 58 + 16 * set);
-        format!(
-            "<polyline points='{points}' fill='none' stroke='{color}' stroke-width='2'/>\
-             <text x='330' y='{y}' fill='{color}'>{name}</text>\n"
-        )
-    };
-    format!(
-        "<g transform='translate({left})'><text x='60' y='28'>{title}</text>\
-         <rect x='60' y='40' width='340' height='240' fill='none' stroke='gray'/>\
-         <g text-anchor='end'><text x='55' y='45'>{high:.4}</text><text x='55' y='283'>{low:.4}</text>\
-         <text x='400' y='298'>step {last}</text></g>\n{}{}</g>\n",
-        curve(0, "training", "steelblue"),
-        curve(1, "validation", "darkorange"),
-    )
+    let mut chart = ChartBuilder::on(area)
+        .caption(title, ("sans-serif", 16))
+        .margin(15)
+        .x_label_area_size(35)
+        .y_label_area_size(50)
+        .build_cartesian_2d(0..last, low..high)?;
+    chart.configure_mesh().x_desc("step").x_labels(6).max_light_lines(1).draw()?;
+    for (set, (name, color)) in [("training", BLUE), ("validation", RED)].into_iter().enumerate() {
+        let points = finite().map(|reading| (reading.step, losses(reading)[set]));
+        chart
+            .draw_series(LineSeries::new(points, color.stroke_width(2)))?
+            .label(name)
+            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], color));
+    }
+    Ok(chart.configure_series_labels().position(SeriesLabelPosition::UpperRight).draw()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_losses_are_drawn_even_after_a_run_has_diverged() {
+        let reading = |step, loss| Reading { step, value: [loss; 2], policy: [1.5, loss] };
+        let svg = svg(&[reading(5, 0.25), reading(10, f64::NAN)]).unwrap();
+        assert!(svg.contains("mean squared error") && svg.contains("cross-entropy"));
+        assert_eq!(svg.matches("validation").count(), 2);
+    }
 }

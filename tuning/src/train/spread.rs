@@ -10,7 +10,7 @@ use super::samples::Dataset;
 
 /// The last hidden layer, and a bias.
 const TERMS: usize = HIDDEN + 1;
-/// The most positions that the fit reads, in batches of [`super::BATCH`].
+/// The most positions that the fit reads, in batches.
 const MOST_BATCHES: usize = 256;
 /// Positions with a larger value are decided, and the margins hardly matter there.
 const UNDECIDED: f32 = 700.0 / SCORE_SCALE;
@@ -20,11 +20,11 @@ const RIDGE: f64 = 1.0;
 /// A row of coefficients, then its right-hand side.
 type Equation = [f64; TERMS + 1];
 
-pub fn fit(model: &mut Model, data: &Dataset, random: &mut Random) {
+pub fn fit(model: &mut Model, data: &Dataset, batch_size: usize, random: &mut Random) {
     let mut equations = [[0.0; TERMS + 1]; TERMS];
     let mut pass = Pass::new();
-    for _ in 0..data.training.count().div_ceil(super::BATCH).min(MOST_BATCHES) {
-        let batch = data.training.draw(super::BATCH, random);
+    for _ in 0..data.training.count().div_ceil(batch_size).min(MOST_BATCHES) {
+        let batch = data.training.draw(batch_size, random);
         for (&sample, head) in batch.iter().zip(pass.heads(model, data, &batch)) {
             if head.value.abs() < UNDECIDED {
                 let miss = (data.score(sample).value() as f32 - head.value * SCORE_SCALE).abs();

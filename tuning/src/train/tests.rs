@@ -92,7 +92,7 @@ fn the_engine_rates_moves_as_the_trainer_does() {
 fn the_fitted_spread_tells_the_engine_where_its_value_will_miss() {
     let (data, mut model) = (dataset(), Box::new(*Network::built_in().model()));
     model.spread.fill([0.0]);
-    spread::fit(&mut model, &data, &mut random_for(3, 0));
+    spread::fit(&mut model, &data, 1024, &mut random_for(3, 0));
     for network in [Network::new(model), Network::built_in()] {
         let spread_and_miss = |&sample| {
             let (game, moves, _) = data.position(sample);

@@ -77,3 +77,16 @@ fn spsa_moves_the_values_and_resumes() {
     drop(folder.start(&format!("{line} killed"), "killed", 0));
     assert_eq!(folder.run(&format!("{line} killed"))[0], report);
 }
+
+#[test]
+fn rust_log_chooses_what_is_logged() {
+    let folder = Folder::new();
+    let log = |line: &str| {
+        String::from_utf8(folder.command(line).env("RUST_LOG", "warn").output().unwrap().stderr)
+            .unwrap()
+    };
+    let line = "selfplay --games 1 --nodes 100 --out games";
+    assert!(folder.run(line)[1].contains("playing 1 of 1 games"));
+    assert_eq!(log(line), "");
+    assert!(log(&format!("{line} --seed 2")).contains("ERROR"));
+}
