@@ -16,6 +16,7 @@ fn main() {
         Trial::test("logging", || Ok(the_log_goes_to_its_file_alone()?)),
         Trial::test("settings/notepad", || Ok(settings::are_read_as_notepad_saves_them()?)),
         Trial::test("settings/sample", || Ok(settings::in_the_sample_are_all_known()?)),
+        Trial::test("settings/format-1", || Ok(settings::of_format_1_are_all_known()?)),
         Trial::test("settings/flags", || Ok(settings::yield_to_flags()?)),
         Trial::test("settings/mistakes", || Ok(settings::with_mistakes_cost_one_message()?)),
     ];

@@ -43,11 +43,21 @@ pub fn are_read_as_notepad_saves_them() -> Result<(), String> {
 }
 
 pub fn in_the_sample_are_all_known() -> Result<(), String> {
-    let sample = include_str!("../packaging/kaya-settings.txt").lines();
+    are_all_known("sample", include_str!("../packaging/kaya-settings.txt"))
+}
+
+pub fn of_format_1_are_all_known() -> Result<(), String> {
+    are_all_known("format 1", include_str!("format-1/kaya-settings.txt"))
+}
+
+/// Switches on each setting that a `sample` shows. No mistake is reported, and the log appears.
+fn are_all_known(name: &str, sample: &str) -> Result<(), String> {
+    let sample = sample.lines();
     let enabled = sample.filter(|line| line.contains(" = ") && !line.contains("weights"));
     let enabled: Vec<_> = enabled.map(|line| line.trim_start_matches("# ")).collect();
-    let lines = dialogue(start("sample", enabled.join("\n").as_bytes(), &[]).0)?;
-    check(lines == ["OK", "OK"], &lines.join("\n"))
+    let (brain, folder) = start(name, enabled.join("\n").as_bytes(), &[]);
+    let lines = dialogue(brain)?;
+    check(lines == ["OK", "OK"] && folder.join("kaya.log").exists(), &lines.join("\n"))
 }
 
 pub fn yield_to_flags() -> Result<(), String> {

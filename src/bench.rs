@@ -53,7 +53,7 @@ pub fn run(
         let board = Board::from_moves(rule, size, &points).with_simd(simd);
         let limits = Limits { depth: Some(depth), ..Limits::none() };
         let report = engine.search(&board, &limits, |_| {}).ok_or(io::ErrorKind::InvalidData)?;
-        let (best, score) = (report.best(), report.score);
+        let (best, score) = (report.best(), report.score());
         writeln!(out, "{rule:<10} {size} {moves:<20} {best} ev {score} n {}", report.nodes)?;
         nodes += report.nodes;
         time += report.elapsed;

@@ -63,7 +63,9 @@ pub fn attempt(
     }
     let passes = |sieve: &Sieve| {
         let limits = Limits { nodes: Some(sieve.nodes), ..Limits::none() };
-        engine.search(&board, &limits, |_| {}).is_some_and(|r| r.score.value().abs() <= sieve.lead)
+        engine
+            .search(&board, &limits, |_| {})
+            .is_some_and(|r| r.score().value().abs() <= sieve.lead)
     };
     sieves.iter().all(passes).then_some(moves)
 }

@@ -30,9 +30,7 @@ pub struct Board {
     size: Size,
     side: Color,
     key: u64,
-    /// The moves from the set-up position to a draw.
-    horizon: usize,
-    /// The moves played since then. Each has used one of `undos`.
+    /// The moves played since the set-up. Each has used one of `undos`.
     moves: ArrayVec<Point, { Size::MAX_AREA }>,
     undos: Box<[Undo]>,
     lines: Lines,
@@ -67,10 +65,7 @@ impl Board {
             key ^= cell_key(point, cell);
             stones += 1;
         }
-        // A manager that plays on past renju's limit will play until the board is full.
-        let limit = Some(rule.stone_limit(size)).filter(|&limit| stones < limit);
-        let limit = limit.unwrap_or(size.area());
-        let game = [rule as usize, size.width(), size.height(), limit];
+        let game = [rule as usize, size.width(), size.height()];
         key ^= game.into_iter().fold(SIDE_KEY, |key, term| mix(key ^ term as u64));
         key ^= if side == Color::White { SIDE_KEY } else { 0 };
 
@@ -84,7 +79,6 @@ impl Board {
             size,
             side,
             key,
-            horizon: limit - stones,
             moves: ArrayVec::new(),
             undos: vec![blank; size.area() - stones].into(),
             lines,
@@ -218,9 +212,15 @@ impl Board {
         self.key ^ cell_key(point, self.side.into()) ^ SIDE_KEY
     }
 
-    /// The moves that may still be played before the game is drawn.
+    /// The key that the position had before the move on `point`, if that was the last one.
+    pub fn key_before(&self, point: Point) -> u64 {
+        self.key ^ cell_key(point, (!self.side).into()) ^ SIDE_KEY
+    }
+
+    /// The moves until the board is full. Only some managers draw renju sooner, so the searches
+    /// must not count on that.
     pub fn moves_left(&self) -> usize {
-        self.horizon.saturating_sub(self.moves.len())
+        self.undos.len() - self.moves.len()
     }
 
     /// The moves played since the set-up.

@@ -11,13 +11,13 @@ pub struct Game {
     size: Size,
     /// In playing order, as far as that is known. A pass has no point.
     stones: Vec<(Option<Point>, Owner)>,
-    /// The engine's stones less the opponent's, among the moves undone since the last one.
-    taken_back: i32,
+    /// `stones` as it was after the last move, if any have been taken back since.
+    before_takebacks: Option<Vec<(Option<Point>, Owner)>>,
 }
 
 impl Game {
     pub fn new(size: Size) -> Self {
-        Self { size, stones: Vec::new(), taken_back: 0 }
+        Self { size, stones: Vec::new(), before_takebacks: None }
     }
 
     pub fn size(&self) -> Size {
@@ -48,7 +48,7 @@ impl Game {
     pub fn place(&mut self, at: Coordinates, owner: Owner) -> Result<(), Fault> {
         let (point, None) = self.find(at)? else { return Err(Fault::Occupied(at)) };
         self.stones.push((Some(point), owner));
-        self.taken_back = 0;
+        self.before_takebacks = None;
         Ok(())
     }
 
@@ -56,14 +56,23 @@ impl Game {
     pub fn after_turn(&self, at: Coordinates) -> Result<Self, Fault> {
         let mut game = self.clone();
         // If the engine's own last move was taken back, the opponent has taken over its colour.
-        if self.taken_back == 1 {
+        if self.undone_moves(Owner::Engine) == self.undone_moves(Owner::Opponent) + 1 {
             game.change_sides();
         }
         game.place(at, Owner::Opponent)?;
         Ok(game)
     }
 
+    /// How many of the game's last moves by `owner` were taken back, in whatever order. Removing a
+    /// stone from the middle of the game undoes no move.
+    fn undone_moves(&self, owner: Owner) -> usize {
+        let before = self.before_takebacks.iter().flatten().rev();
+        let undone = before.take_while(|stone| !self.stones.contains(stone));
+        undone.filter(|&&(_, whose)| whose == owner).count()
+    }
+
     fn change_sides(&mut self) {
+        self.before_takebacks = None;
         self.stones.iter_mut().for_each(|(_, owner)| *owner = other(*owner));
     }
 
@@ -87,12 +96,8 @@ impl Game {
 
     pub fn take_back(&mut self, at: Coordinates) -> Result<(), Fault> {
         let (_, Some(place)) = self.find(at)? else { return Err(Fault::NoStone(at)) };
-        let is_undo = place + 1 == self.stones.len();
-        self.taken_back += match self.stones.remove(place).1 {
-            Owner::Engine if is_undo => 1,
-            Owner::Opponent if is_undo => -1,
-            _ => 0,
-        };
+        self.before_takebacks.get_or_insert_with(|| self.stones.clone());
+        self.stones.remove(place);
         Ok(())
     }
 

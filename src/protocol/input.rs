@@ -1,5 +1,6 @@
 //! The thread that reads the manager's commands, and acts on those that cannot wait.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::command::Command;
 use super::parser::Parser;
+use super::settings::search_time_within;
 use crate::budget::Interrupt;
 use crate::line_reader;
 
@@ -20,7 +22,7 @@ const LAST_THOUGHT: Duration = Duration::from_millis(900);
 pub struct Request {
     pub command: Command,
     pub received: Instant,
-    /// Set off by the next stop, so that a stop ends the searches asked for before it and no other.
+    /// Set off by any later stop, and shortened by a later limit on the turn.
     pub interrupt: Interrupt,
     /// Set off by whatever comes next, to end the pondering after this request.
     pub followed: Interrupt,
@@ -49,37 +51,58 @@ pub fn listen(input: impl Read + Send + 'static) -> io::Result<Inbox> {
 
 fn read(input: impl Read, requests: &SyncSender<Request>, ended: &AtomicBool) {
     let mut parser = Parser::default();
-    let mut interrupt = Interrupt::default();
-    let mut followed = EndOnDrop::default();
-    let mut send = |command, interrupt: &Interrupt| {
-        let (received, interrupt) = (Instant::now(), interrupt.clone());
-        followed = EndOnDrop::default();
-        requests
-            .send(Request { command, received, interrupt, followed: followed.0.clone() })
-            .is_ok()
-    };
+    let mut sender = Sender { requests, open: VecDeque::new(), followed: EndOnDrop::default() };
     for line in line_reader::lines(input) {
         log::debug!("< {}", line.text.chars().take(200).collect::<String>());
         let Some(command) = parser.feed(&line) else { continue };
-        let stops = match &command {
+        match &command {
             Command::End => {
                 ended.store(true, SeqCst);
-                return interrupt.limit_to(Duration::ZERO);
+                return sender.limit_searches(Duration::ZERO);
             }
-            // Piskvork's stop button.
-            Command::Info(key, value) => key == "timeout_turn" && *value == 0,
-            command => *command == Command::Stop,
-        };
-        if stops {
-            std::mem::take(&mut interrupt).limit_to(Duration::ZERO);
+            Command::Stop => sender.limit_searches(Duration::ZERO),
+            // Yixin-Board's New and Load send no stop, and then wait for the old search's move.
+            Command::Start(_) | Command::Restart if parser.is_yixin() => {
+                sender.limit_searches(Duration::ZERO);
+            }
+            // A limit of 0 is Piskvork's stop button.
+            Command::Info(key, value) if key == "timeout_turn" => {
+                sender.limit_searches(search_time_within(*value));
+            }
+            _ => {}
         }
-        if !send(command, &interrupt) {
+        if !sender.send(command) {
             return;
         }
     }
-    interrupt.limit_to(LAST_THOUGHT);
+    sender.limit_searches(LAST_THOUGHT);
     if let Some(command) = parser.finish() {
-        send(command, &interrupt);
+        sender.send(command);
+    }
+}
+
+struct Sender<'a> {
+    requests: &'a SyncSender<Request>,
+    /// The interrupts of the requests that may be unanswered, oldest first.
+    open: VecDeque<Interrupt>,
+    followed: EndOnDrop,
+}
+
+impl Sender<'_> {
+    /// Returns false if nobody listens any more.
+    fn send(&mut self, command: Command) -> bool {
+        // One request is being answered, and the queue holds the others.
+        self.open.drain(..self.open.len().saturating_sub(QUEUE + 1));
+        let (received, interrupt) = (Instant::now(), Interrupt::default());
+        self.open.push_back(interrupt.clone());
+        self.followed = EndOnDrop::default();
+        let followed = self.followed.0.clone();
+        self.requests.send(Request { command, received, interrupt, followed }).is_ok()
+    }
+
+    /// Shortens the searches asked for so far, and no later one.
+    fn limit_searches(&self, time: Duration) {
+        self.open.iter().for_each(|interrupt| interrupt.limit_to(time));
     }
 }
 

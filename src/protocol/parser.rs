@@ -49,6 +49,8 @@ enum State {
     #[default]
     Ready,
     InBlock(Block),
+    /// In the quoted text that begins this block. Its lines are never commands.
+    InQuotes(Block),
     /// The next line is a path, and then comes this command.
     BeforePath(Command),
 }
@@ -56,6 +58,8 @@ enum State {
 #[derive(Default)]
 pub struct Parser {
     state: State,
+    /// Whether `YXSHOWINFO` has shown the manager to be Yixin-Board.
+    is_yixin: bool,
 }
 
 impl Parser {
@@ -68,36 +72,44 @@ impl Parser {
             Line { not_utf8: true, .. } => Err(Fault::NotUtf8),
             _ => Ok(()),
         };
-        // A database's comment may have a line that merely begins with a command's name.
-        let is_command =
-            |state: &State| damage.is_ok() && (rest.is_empty() || matches!(state, State::Ready));
         let command;
         (self.state, command) = match (name.as_str(), std::mem::take(&mut self.state)) {
-            // These act even inside a block, so that a missing DONE cannot trap the manager.
-            ("END", state) if is_command(&state) => (state, Some(Command::End)),
-            ("STOP" | "YXSTOP", state) if is_command(&state) => (state, Some(Command::Stop)),
+            (_, State::InQuotes(block)) => block.after_quoted(&line.text, line.too_long),
             (_, State::BeforePath(command)) => (State::Ready, Some(command)),
-            ("DONE", State::InBlock(block)) => (State::Ready, Some(block.finish())),
-            (_, State::InBlock(block)) => (State::InBlock(block.with(&line.text, damage)), None),
+            // These act even inside a block, so that a missing DONE cannot trap the manager.
+            ("END", state) if damage.is_ok() => (state, Some(Command::End)),
+            ("STOP" | "YXSTOP", state) if damage.is_ok() => (state, Some(Command::Stop)),
+            (_, State::InBlock(block)) => block.feed(&line.text, damage),
             // INFO is never answered, however broken: a folder's name may be in any code page.
             ("INFO", state) => (state, info(rest).filter(|_| damage.is_ok())),
             (_, state) => match Block::open(&name, word, rest, damage.clone()) {
-                Some(block) => (State::InBlock(block), None),
+                Some(block) => match rest.strip_prefix('"') {
+                    Some(text) if name == "YXEDITTEXTDATABASE" => {
+                        block.after_quoted(text, line.too_long)
+                    }
+                    _ => (State::InBlock(block), None),
+                },
                 None if FOREIGN_PATHS.iter().any(|start| name.starts_with(start)) => {
                     (State::BeforePath(Command::Unknown(quote(word))), None)
                 }
                 None => {
-                    let command = damage.and_then(|()| simple(&name, word, rest));
+                    let command = damage.and_then(|()| simple(&name, word, rest, self.is_yixin));
                     (state, Some(command.unwrap_or_else(Command::Refused)))
                 }
             },
         };
+        self.is_yixin |= command == Some(Command::ShowLimits);
         command
+    }
+
+    pub fn is_yixin(&self) -> bool {
+        self.is_yixin
     }
 
     /// What remains to be said when the input ends.
     pub fn finish(self) -> Option<Command> {
-        matches!(self.state, State::InBlock(_)).then_some(Command::Refused(Fault::BlockUnfinished))
+        matches!(self.state, State::InBlock(_) | State::InQuotes(_))
+            .then_some(Command::Refused(Fault::BlockUnfinished))
     }
 }
 
@@ -119,6 +131,29 @@ impl Block {
         };
         let bare = || if rest.is_empty() { Ok(Vec::new()) } else { Err(not_bare(rest)) };
         Some(Self { command, items: damage.and_then(|()| bare()) })
+    }
+
+    /// Takes a line of the block.
+    fn feed(self, text: &str, damage: Result<(), Fault>) -> (State, Option<Command>) {
+        match first_word(text).0.eq_ignore_ascii_case("done") {
+            true => (State::Ready, Some(self.finish())),
+            false => (State::InBlock(self.with(text, damage)), None),
+        }
+    }
+
+    /// Takes a line that begins inside quotes, where a backslash escapes the next character. The
+    /// block's first line follows the closing quote directly.
+    fn after_quoted(self, text: &str, is_cut_short: bool) -> (State, Option<Command>) {
+        let mut rest = text.chars();
+        while let Some(next) = rest.next() {
+            match next {
+                '\\' => _ = rest.next(),
+                '"' => return self.feed(rest.as_str().trim(), Ok(())),
+                _ => {}
+            }
+        }
+        // The closing quote of an overlong line is lost, and waiting for it could last for ever.
+        (if is_cut_short { State::InBlock(self) } else { State::InQuotes(self) }, None)
     }
 
     fn with(mut self, text: &str, damage: Result<(), Fault>) -> Self {
@@ -158,7 +193,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// A command of one line.
-fn simple(name: &str, word: &str, rest: &str) -> Result<Command, Fault> {
+fn simple(name: &str, word: &str, rest: &str, is_yixin: bool) -> Result<Command, Fault> {
     let amount = |default| match rest {
         "" => Ok(default),
         _ => number(rest).ok_or_else(|| Fault::syntax("a whole number", rest)),
@@ -167,6 +202,8 @@ fn simple(name: &str, word: &str, rest: &str) -> Result<Command, Fault> {
     Ok(match name {
         "START" | "RECTSTART" => Command::Start(match numbers(rest).as_deref() {
             Some(&[side]) if name == "START" => Size::new(side, side)?,
+            // Yixin-Board's points are a row and then a column, so its board lies transposed.
+            Some(&[width, height]) if name == "START" && is_yixin => Size::new(height, width)?,
             Some(&[width, height]) => Size::new(width, height)?,
             _ if name == "START" => return Err(Fault::syntax("a board size", rest)),
             _ => return Err(Fault::syntax("a board size width,height", rest)),

@@ -33,6 +33,14 @@ pub fn usable_threads(asked: usize) -> usize {
     asked.clamp(1, std::thread::available_parallelism().map_or(1, NonZero::get))
 }
 
+/// How long a search that is under way may last, once `INFO timeout_turn` has said `milliseconds`.
+pub fn search_time_within(milliseconds: i64) -> Duration {
+    let turn = (0..UNLIMITED_TIME).contains(&milliseconds);
+    let turn = turn.then(|| Duration::from_millis(milliseconds.unsigned_abs()));
+    let clock = Clock { turn: turn.filter(|_| turn != NO_CLOCK[0]), ..Clock::default() };
+    clock.allowance(1).limit
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     rule_code: u8,

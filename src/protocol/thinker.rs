@@ -59,14 +59,13 @@ impl Thinker {
         mut limits: Limits,
         mut tell: impl FnMut(Vec<String>),
     ) -> Option<Answer> {
-        let mut commentator = Commentator::new(settings, board.size());
+        let mut commentator = Commentator::new(settings, board);
         let mut observe = |event: Event| tell(commentator.on(event));
         let report = self.guarded(settings, |Self { engine, random }| match task {
             Task::Move if settings.level != Level::Full => {
-                // A level must not gain from more threads, or from what the table remembers.
+                // A level must not gain from more threads.
                 let resources = Resources { threads: 1, ..settings.resources() };
                 engine.resize(resources);
-                engine.forget();
                 engine
                     .play(settings.level, board, &Limits { depth: None, ..limits }, random)
                     .map(Ok)
@@ -90,7 +89,7 @@ impl Thinker {
             Err(answer) => return Some(answer),
         };
         let count = if let Task::Balance { stones, .. } = task { stones } else { 1 };
-        let stones: Vec<_> = report.line.iter().copied().take(count).collect();
+        let stones: Vec<_> = report.line().iter().copied().take(count).collect();
         let mut lines = commentator.conclude(&report);
         lines.push(pairs(&stones));
         Some(Answer { lines, stones })

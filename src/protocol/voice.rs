@@ -8,7 +8,7 @@ use super::command::Coordinates;
 use super::settings::{LARGEST_TABLE, Settings, usable_threads};
 use crate::game::{Board, Point, PointSet, Size};
 use crate::score::Score;
-use crate::search::{Event, Report};
+use crate::search::{Event, Report, Variation};
 
 /// The bits of `INFO show_detail`.
 const LIVE_MARKS: u64 = 1;
@@ -51,12 +51,17 @@ pub struct Commentator {
     turned: Option<Size>,
     start: Instant,
     marked_lost: PointSet,
+    /// The score of every line, if a five already stands. A move is still due.
+    result: Option<Score>,
 }
 
 impl Commentator {
-    pub fn new(settings: &Settings, size: Size) -> Self {
-        let (detail, turned) = (settings.detail, settings.is_yixin.then_some(size));
-        Self { detail, turned, start: Instant::now(), marked_lost: PointSet::default() }
+    pub fn new(settings: &Settings, board: &Board) -> Self {
+        let (detail, turned) = (settings.detail, settings.is_yixin.then_some(board.size()));
+        let results = [(!board.side(), Score::loss_in(0)), (board.side(), Score::win_in(0))];
+        let result = results.into_iter().find(|&(color, _)| !board.five(color).is_empty());
+        let result = result.map(|(_, score)| score);
+        Self { detail, turned, start: Instant::now(), marked_lost: PointSet::default(), result }
     }
 
     pub fn on(&mut self, event: Event) -> Vec<String> {
@@ -80,45 +85,72 @@ impl Commentator {
     /// The lines before the move. Clients take the last as that move's evaluation.
     pub fn conclude(&self, report: &Report) -> Vec<String> {
         let mut lines = self.describe(report);
-        if !report.alternatives.is_empty() {
-            lines.push(self.message(report, "", report.score, &report.line));
+        if report.lines.len() > 1 {
+            lines.push(self.message(report, "", &report.lines[0]));
         }
         lines
     }
 
     fn describe(&self, report: &Report) -> Vec<String> {
-        let (mut lines, count) = (Vec::new(), 1 + report.alternatives.len());
+        let mut lines = Vec::new();
         if self.detail & LIVE_MARKS != 0 {
             let marks = [
                 "REFRESH".into(),
                 format!("BEST {}", pairs(&[report.best()])),
-                format!("VAL {}", report.score.value()),
-                format!("PV {}", self.names(&report.line)),
+                format!("VAL {}", self.score(&report.lines[0]).value()),
+                format!("PV {}", self.names(report.line())),
             ];
             lines.extend(marks.map(|mark| format!("MESSAGE REALTIME {mark}")));
         }
-        for (place, (score, line)) in report.lines().enumerate() {
-            if self.detail & LABELS != 0 {
-                let labels = [
-                    format!("PV {place}"),
-                    format!("NUMPV {count}"),
-                    format!("DEPTH {}", report.depth),
-                    format!("EVAL {score}"),
-                    format!("WINRATE {:.4}", score.win_chance()),
-                    format!("BESTLINE {}", pairs(line)),
-                    "PV DONE".into(),
-                ];
-                lines.extend(labels.map(|label| format!("INFO {label}")));
+        if self.detail & LABELS != 0 {
+            lines.extend(self.labels(report));
+        }
+        match &report.lines[..] {
+            [only] => lines.push(self.message(report, "", only)),
+            several => {
+                for (rank, line) in (1..).zip(several) {
+                    lines.push(self.message(report, &format!(" multipv {rank}"), line));
+                    if !line.mirrors.is_empty() {
+                        let (first, mirrors) =
+                            (self.names(&line.moves[..1]), self.names(&line.mirrors));
+                        lines.push(format!("MESSAGE {first} is the same as {mirrors}"));
+                    }
+                }
             }
-            let rank = if count > 1 { format!(" multipv {}", place + 1) } else { String::new() };
-            lines.push(self.message(report, &rank, score, line));
         }
         lines
     }
 
-    fn message(&self, report: &Report, rank: &str, score: Score, line: &[Point]) -> String {
+    /// The `INFO PV` blocks. Each labels one point, so mirror images get their own, after the lines.
+    fn labels(&self, report: &Report) -> Vec<String> {
+        let lines = report.lines.iter().map(|line| (self.score(line), &line.moves[..]));
+        let mirrors = report
+            .lines
+            .iter()
+            .flat_map(|line| line.mirrors.chunks(1).map(move |mirror| (self.score(line), mirror)));
+        let blocks: Vec<_> = lines.chain(mirrors).collect();
+        let block = |(place, &(score, moves)): (usize, &(Score, &[Point]))| {
+            [
+                format!("INFO PV {place}"),
+                format!("INFO NUMPV {}", blocks.len()),
+                format!("INFO DEPTH {}", report.depth),
+                format!("INFO EVAL {score}"),
+                format!("INFO WINRATE {:.4}", score.win_chance()),
+                format!("INFO BESTLINE {}", pairs(moves)),
+                "INFO PV DONE".into(),
+            ]
+        };
+        blocks.iter().enumerate().flat_map(block).collect()
+    }
+
+    fn score(&self, line: &Variation) -> Score {
+        self.result.unwrap_or(line.score)
+    }
+
+    fn message(&self, report: &Report, rank: &str, line: &Variation) -> String {
         let Report { depth, selective_depth: deepest, nodes, .. } = report;
-        let (time, line) = (report.elapsed.as_millis(), self.names(line));
+        let score = self.score(line);
+        let (time, line) = (report.elapsed.as_millis(), self.names(&line.moves));
         let speed = u128::from(*nodes) / time.max(1);
         format!(
             "MESSAGE depth {depth}-{deepest}{rank} ev {score} n {nodes} n/ms {speed} tm {time} pv {line}"

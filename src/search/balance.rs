@@ -6,16 +6,18 @@ use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
 
 use super::clock::Clock;
-use super::engine::{Engine, Limits};
+use super::engine::Engine;
+use super::limits::Limits;
 use super::report::Report;
 use crate::game::{Board, Point, PointSet, Swap2, Threats};
+use crate::score::Score;
 
 /// The sets of several stones that are tried.
 const SAMPLES: usize = 256;
 /// Each round keeps one in this many, and searches those that much longer.
 const THINNING: usize = 4;
-/// The most that is spent where nothing sets a limit.
-const LONGEST: Duration = Duration::from_secs(20);
+/// The most that is spent, which leaves the answer time to arrive within 20 s.
+const LONGEST: Duration = Duration::from_secs(19);
 /// Three stones this near to even are answered with two more: a choice of colour would gain
 /// little, and the opponent has probably prepared both.
 const NEARLY_EVEN: i32 = 20;
@@ -35,11 +37,11 @@ impl Engine {
         let nodes = limits
             .nodes
             .unwrap_or(u64::MAX)
-            .min(time.min(LONGEST).saturating_sub(limits.start.elapsed()).as_micros() as u64);
+            .min(time.saturating_sub(limits.start.elapsed()).as_micros() as u64);
         let mut field: Vec<_> = candidates(board, stones, limits.barred, random);
         let rounds = u64::from(field.len().max(2).ilog(THINNING)) + 1;
         let clock = Clock::exactly(time);
-        let (mut best, mut searched) = (Report::unsearched(field.first()?.clone()), 0);
+        let (mut best, mut searched) = (Report::unsearched(field.first()?.clone(), Score::DRAW), 0);
         for round in 0..rounds {
             let nodes = Some((nodes / rounds / field.len() as u64).max(1));
             let each = Limits { start: limits.start, clock, nodes, ..Limits::none() };
@@ -51,9 +53,9 @@ impl Engine {
             if reports.is_empty() || (round > 0 && is_over()) {
                 break;
             }
-            reports.sort_by_key(|report| report.score.value().abs_diff(bias));
+            reports.sort_by_key(|report| report.score().value().abs_diff(bias));
             reports.truncate(reports.len().div_ceil(THINNING));
-            field = reports.iter().map(|report| report.line.clone()).collect();
+            field = reports.iter().map(|report| report.line().to_vec()).collect();
             best = reports.swap_remove(0);
         }
         Some(Report { nodes: searched, elapsed: limits.start.elapsed(), ..best })
@@ -64,8 +66,9 @@ impl Engine {
         let mut after = board.clone();
         stones.iter().for_each(|&point| after.play(point));
         let report = self.search(&after, &Limits { thorough: true, ..limits.clone() }, |_| {})?;
-        let score = if after.side() == board.side() { report.score } else { -report.score };
-        Some(Report { score: score.seen_from_root(stones.len()), line: stones.into(), ..report })
+        let score = if after.side() == board.side() { report.score() } else { -report.score() };
+        let lines = Report::unsearched(stones.into(), score.seen_from_root(stones.len())).lines;
+        Some(Report { lines, ..report })
     }
 
     /// The answer to an opening of no, three or five stones.
@@ -77,20 +80,20 @@ impl Engine {
     ) -> Option<Swap2> {
         let stones = board.size().area() - board.empty_points().len();
         if stones == 0 {
-            return Some(Swap2::Offer(self.balance(board, (3, 0), limits, random)?.line));
+            return Some(Swap2::Offer(self.balance(board, (3, 0), limits, random)?.line().into()));
         }
-        let time = spendable(board, limits).min(LONGEST) / if stones == 3 { 2 } else { 1 };
+        let time = spendable(board, limits) / if stones == 3 { 2 } else { 1 };
         let clock = Clock::exactly(time);
         let white =
             self.search(board, &Limits { clock, thorough: true, ..limits.clone() }, |_| {})?;
         if stones == 3
-            && white.score.value().abs() <= NEARLY_EVEN
+            && white.score().value().abs() <= NEARLY_EVEN
             && let Some(offer) = self.balance(board, (2, 0), limits, random)
             && offer.nodes > 0
         {
-            return Some(Swap2::Offer(offer.line));
+            return Some(Swap2::Offer(offer.line().into()));
         }
-        Some(match white.score.value() {
+        Some(match white.score().value() {
             0.. => Swap2::TakeWhite(white.best()),
             _ => Swap2::TakeBlack,
         })
@@ -99,7 +102,7 @@ impl Engine {
 
 /// These decisions weigh as much as the hardest move, and get as long.
 fn spendable(board: &Board, limits: &Limits) -> Duration {
-    limits.clock.allowance(board.moves_left()).limit
+    limits.clock.allowance(board.moves_left()).limit.min(LONGEST)
 }
 
 /// Every single move, or a sample of longer sequences that keep together. None ends the game.
@@ -136,4 +139,17 @@ fn candidates(
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rule;
+    use crate::game::testing::position;
+
+    #[test]
+    fn a_decision_without_a_clock_still_ends_within_20_seconds() {
+        let time = spendable(&position(Rule::Standard, ""), &Limits::none());
+        assert!(time < Duration::from_secs(20));
+    }
 }

@@ -1,70 +1,23 @@
 //! The engine: it owns the table and the threads, and leads a search from start to finish.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::clock::Clock;
 use super::lead::lead;
+use super::limits::{Limits, Resources};
+use super::mate::Announcement;
 use super::params::Params;
 use super::report::{Event, Report};
-use super::root::{MAX_DEPTH, Root, root_moves, sensible_moves};
+use super::root::{MAX_DEPTH, Root, root_moves};
 use super::sizing::table_bytes;
 use super::worker::{Shared, Worker};
-use crate::budget::{Budget, Interrupt};
+use crate::budget::Budget;
 use crate::eval::Network;
 use crate::game::{Board, PointSet};
 use crate::score::Score;
 use crate::table::Table;
 use crate::team::Team;
-use crate::threat::{self, Goal, Means, Proof, Situation, Verdict};
-
-/// What an engine may occupy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Resources {
-    /// The most that the table may grow to.
-    pub table_bytes: usize,
-    pub threads: usize,
-}
-
-/// What a search is to find, and when it ends.
-#[derive(Clone, Debug)]
-pub struct Limits {
-    /// When the clock began to run.
-    pub start: Instant,
-    pub clock: Clock,
-    pub nodes: Option<u64>,
-    pub depth: Option<u32>,
-    pub interrupt: Interrupt,
-    /// A seed for varying the choice among nearly equal moves.
-    pub variety: Option<u64>,
-    /// How many of the best moves get a score and a line.
-    pub lines: usize,
-    /// Points that must not be chosen, while any other is legal.
-    pub barred: PointSet,
-    /// Whether the score matters too, so that even a forced move is searched.
-    pub thorough: bool,
-}
-
-impl Limits {
-    /// No limits, starting now.
-    pub fn none() -> Self {
-        Self {
-            start: Instant::now(),
-            clock: Clock::default(),
-            nodes: None,
-            depth: None,
-            interrupt: Interrupt::default(),
-            variety: None,
-            lines: 1,
-            barred: PointSet::default(),
-            thorough: false,
-        }
-    }
-
-    fn budget(&self, time: Duration) -> Budget {
-        Budget::new(self.start, time, self.nodes.unwrap_or(u64::MAX), self.interrupt.clone())
-    }
-}
+use crate::threat::{self, Goal, Means, Proof, Situation, Verdict, sensible_moves};
 
 /// Chooses moves. Its table carries over from one search to the next, under any rule and size.
 pub struct Engine {
@@ -74,6 +27,8 @@ pub struct Engine {
     table_bytes: usize,
     team: Team,
     network: Arc<Network>,
+    /// The last win that a search has reported.
+    announcement: Option<Announcement>,
     pub params: Params,
 }
 
@@ -85,6 +40,7 @@ impl Engine {
             table_bytes: 0,
             team: Team::new(resources.threads),
             network,
+            announcement: None,
             params: Params::default(),
         }
     }
@@ -104,6 +60,11 @@ impl Engine {
     /// Empties the table.
     pub fn forget(&mut self) {
         (self.table, self.table_bytes) = (Table::new(0), 0);
+    }
+
+    /// The plies within which `board` must be won, if the last move announced a win.
+    pub(super) fn announced(&self, board: &Board) -> Option<usize> {
+        self.announcement?.plies_left(board)
     }
 
     /// Readies the table for a search of at most `time`. A change of size empties it.
@@ -126,7 +87,11 @@ impl Engine {
         mut observe: impl FnMut(Event),
     ) -> Option<Report> {
         let allowance = limits.clock.allowance(board.moves_left());
-        self.prepare_table(limits, allowance.limit);
+        let announced = self.announced(board);
+        // The table holds the proof of an announced win, and would lose it by growing.
+        if announced.is_none() || !(1..=self.resources.table_bytes).contains(&self.table_bytes) {
+            self.prepare_table(limits, allowance.limit);
+        }
         let budget = limits.budget(allowance.limit);
         let shared = Shared {
             table: &self.table,
@@ -137,15 +102,20 @@ impl Engine {
         let (points, known) = choices(board, limits.barred);
         let mut worker = Worker::new(shared, board);
         let moves = root_moves(&mut worker, points, limits.variety);
-        let first = moves.first()?.point;
+        moves.first()?;
 
         let mut root = Root::new(worker, moves.clone(), limits.lines);
-        if let Some(score) = known {
-            root.settle(first, score);
+        let report = if let Some(score) = known {
+            root.settle(score);
+            root.report(true)
         } else {
             let lead = || {
                 let _end = EndOnDrop(&budget);
-                lead(&mut root, limits, allowance, &mut observe);
+                if let Some((plies, point)) = root.worker.known_win() {
+                    root.prove(point, Score::win_in(plies));
+                }
+                lead(&mut root, limits, allowance, announced, &mut observe);
+                root.report(limits.thorough)
             };
             // Helpers search the same tree, and help through the table alone. Half of them run one
             // iteration ahead.
@@ -153,9 +123,12 @@ impl Engine {
                 let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits.lines);
                 let mut depths = 1 + helper as u32 % 2..=MAX_DEPTH;
                 let _ = depths.all(|depth| root.deepen(depth, &mut |_| {}));
-            });
-        }
-        Some(Report::of(&mut root))
+            })
+        };
+        drop(root);
+        let announcement = Announcement::new(board, report.best(), report.score());
+        self.announcement = announcement.or(self.announcement);
+        Some(Report { nodes: budget.nodes(), ..report })
     }
 
     /// Searches for a forced win by the side to move. Returns the verdict and the nodes searched.

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::engine::{Engine, Limits, choices};
+use super::engine::{Engine, choices};
+use super::limits::Limits;
 use super::report::Report;
 use crate::eval::{Evaluator, Rated, RatedMoves};
 use crate::game::{Board, Cell, Direction, Point, PointSet, Shape, Threats};
@@ -82,7 +83,12 @@ impl Engine {
         match level.habits() {
             None => self.search(board, &Limits { variety, ..limits.clone() }, |_| {}),
             Some((Thought::Search(nodes), _)) => {
-                let barred = board.empty_points() - natural_moves(board, limits.barred);
+                // A level must not gain from what the table remembers, but it keeps its word.
+                let mut barred = limits.barred;
+                if self.announced(board).is_none() {
+                    self.forget();
+                    barred = board.empty_points() - natural_moves(board, barred);
+                }
                 let limits = Limits { variety, nodes: Some(nodes), barred, ..limits.clone() };
                 self.search(board, &limits, |_| {})
             }
@@ -93,7 +99,7 @@ impl Engine {
                 evaluator.rate(&seen, natural_moves(&seen, limits.barred), &mut rated);
                 let weight = |rated: &Rated| (f64::from(rated.appeal()) / 16.0 / temperature).exp();
                 let point = rated.choose_weighted(random, weight).ok()?.point();
-                Some(Report { score: evaluator.evaluate(&seen), ..Report::unsearched(vec![point]) })
+                Some(Report::unsearched(vec![point], evaluator.evaluate(&seen)))
             }
         }
     }

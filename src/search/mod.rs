@@ -7,6 +7,8 @@ mod engine;
 mod history;
 mod lead;
 mod level;
+mod limits;
+mod mate;
 mod params;
 mod picker;
 mod pruning;
@@ -20,9 +22,10 @@ mod worker;
 mod tests;
 
 pub use clock::Clock;
-pub use engine::{Engine, Limits, Resources};
+pub use engine::Engine;
 pub use level::Level;
+pub use limits::{Limits, Resources};
 #[cfg(feature = "internals")]
 pub use params::Params;
-pub use report::{Event, Report};
+pub use report::{Event, Report, Variation};
 pub use root::MAX_DEPTH;

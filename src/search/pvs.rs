@@ -74,7 +74,7 @@ impl Worker<'_> {
     }
 
     #[inline]
-    fn run_stages(&mut self, mut node: Node) -> Stage<Score> {
+    fn run_stages(&mut self, node: Node) -> Stage<Score> {
         if node.is_pv() {
             self.selective_depth = self.selective_depth.max(node.ply);
         }
@@ -84,10 +84,27 @@ impl Worker<'_> {
             return Continue(self.block(node, blocks));
         }
         let entry = self.probe(&node)?;
+        let (Break(score) | Continue(score)) = self.expand(node, &situation, entry);
+        // A search that is too shallow to repeat a proof does not undo it.
+        Continue(match entry.and_then(|entry| entry.proof()) {
+            Some(proof) if proof.is_win() => score.max(proof),
+            Some(proof) => score.min(proof),
+            None => score,
+        })
+    }
+
+    /// The stages for a node that neither the board nor the table has answered.
+    #[inline]
+    fn expand(
+        &mut self,
+        mut node: Node,
+        situation: &Situation,
+        entry: Option<Entry>,
+    ) -> Stage<Score> {
         if node.depth <= 0 {
             return Continue(self.leaf(&node));
         }
-        let outlook = self.look(&node, &situation);
+        let outlook = self.look(&node, situation);
         self.prune_node(&node, &outlook)?;
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
             node.depth -= self.shared.params.unguided_reduction;
@@ -326,7 +343,7 @@ impl Worker<'_> {
         }
         let best = new.best.or(old.and_then(|old| old.best));
         let entry = Entry { best, score: new.score.seen_from_node(node.ply), ..new };
-        self.shared.table.store(self.board.key(), entry);
+        self.shared.table.store_entry(self.board.key(), entry);
     }
 
     /// Stage 9: a result that contradicts the evaluation corrects later ones.

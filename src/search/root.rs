@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::params::PLY;
 use super::picker::Candidate;
 use super::pruning::USUAL_DOUBT;
 use super::pvs::{Node, Outlook};
-use super::report::Event;
-use super::worker::{Line, Worker};
-use crate::eval::{Rated, RatedMoves};
-use crate::game::{Board, Point, PointSet, Threats};
+use super::report::{Event, Report, Variation};
+use super::worker::Worker;
+use crate::eval::RatedMoves;
+use crate::game::{Point, PointSet, Threats};
 use crate::score::Score;
-use crate::threat::{Situation, three_defences};
+use crate::threat::Situation;
 
 /// The last iteration, in plies.
 pub const MAX_DEPTH: u32 = 99;
@@ -24,62 +25,82 @@ const VARIETY: i32 = 40;
 #[derive(Clone)]
 pub struct RootMove {
     pub point: Point,
+    /// The points that are the same move, by a symmetry of the position.
+    mirrors: Vec<Point>,
     appeal: i32,
     /// Added to the move's estimates, to vary the choice among nearly equal moves.
     bonus: i32,
-    /// Whether the move is proven to lose.
-    lost: bool,
+    /// The proof that the move loses, if it does.
+    loss: Option<Score>,
     /// The nodes searched below it, over all iterations.
     nodes: u64,
-    /// Its score and line when it was last among the best, and the iteration that gave them.
-    pub score: Score,
-    pub line: Line,
-    pub depth: u32,
+    /// Its score and line when it was last among the best, and the iteration that gave them. A win
+    /// only ever gives way to a shorter one.
+    score: Score,
+    line: Vec<Point>,
+    depth: u32,
+    /// Whether the line runs to a five.
+    is_whole: bool,
 }
 
-/// Describes `points`, most appealing first.
-pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -> Vec<RootMove> {
-    let mut rated = RatedMoves::new();
-    worker.evaluator.rate_closely(&worker.board, points, i32::MIN, &mut rated);
-    rated.sort_unstable_by_key(|&rated| Reverse(rated));
-    let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
-    let describe = |rated: Rated| RootMove {
-        point: rated.point(),
-        appeal: rated.appeal(),
-        bonus: random.as_mut().map_or(0, |random| random.random_range(0..=VARIETY)),
-        lost: false,
-        nodes: 0,
-        score: worker.evals[0],
-        line: Line::from_iter([rated.point()]),
-        depth: 0,
-    };
-    rated.into_iter().map(describe).collect()
-}
-
-/// The first kind of move that exists, from a five down to a foul. Even in a lost or drawn game
-/// this blocks what can be blocked. It is empty only if the board is full.
-pub fn sensible_moves(board: &Board) -> PointSet {
-    let (own, size) = (board.side(), board.size());
-    if board.empty_points() == size.points().collect() {
-        return PointSet::from_iter([size.centre()]);
+impl RootMove {
+    pub fn score(&self) -> Score {
+        self.loss.map_or(self.score, |loss| loss.min(self.score))
     }
-    let by_situation = match Situation::of(board) {
-        Situation::FacingFour(blocks) => blocks.into_iter().collect(),
-        Situation::FacingThree => three_defences(board) | board.points_making(own, Threats::FOUR),
-        Situation::Decided(score) if score.is_win() => {
-            board.points_making(own, Threats::WINNING_FOUR)
+
+    fn record(&mut self, score: Score, line: &[Point], depth: u32) {
+        (self.score, self.line, self.depth, self.is_whole) = (score, line.into(), depth, false);
+    }
+
+    /// Makes `point`, if it is a mirror image, the one that is searched and played.
+    fn turn_to(&mut self, point: Point) {
+        if let Some(mirror) = self.mirrors.iter_mut().find(|mirror| **mirror == point) {
+            std::mem::swap(mirror, &mut self.point);
+            self.mirrors.sort_unstable();
+            self.record(self.score, &[point], self.depth);
         }
-        Situation::Decided(_) => board.points_making(!own, Threats::FIVE),
-        Situation::Free => board.empty_points(),
-    };
-    let kinds = [
-        board.points_making(own, Threats::FIVE),
-        by_situation,
-        board.points_making(!own, Threats::WINNING_FOUR),
-        board.empty_points(),
-    ];
-    let found = kinds.into_iter().map(|kind| board.legal(kind)).find(|moves| !moves.is_empty());
-    found.unwrap_or_else(|| board.empty_points())
+    }
+
+    fn points(&self) -> impl Iterator<Item = Point> {
+        std::iter::once(self.point).chain(self.mirrors.iter().copied())
+    }
+}
+
+/// Describes `points`, most appealing first. Mirror images count as one move.
+pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -> Vec<RootMove> {
+    let (board, mut rated) = (&worker.board, RatedMoves::new());
+    worker.evaluator.rate_closely(board, points, i32::MIN, &mut rated);
+    rated.sort_unstable_by_key(|&rated| Reverse(rated));
+    let symmetries: Vec<_> = board.symmetries().collect();
+    let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
+    let (mut moves, mut left) = (Vec::new(), points);
+    for rated in rated {
+        let point = rated.point();
+        if !left.contains(point) {
+            continue;
+        }
+        let images = symmetries.iter().map(|symmetry| symmetry.apply(point, board.size()));
+        let images = images.collect::<PointSet>() & left;
+        left = left - images;
+        let mut new = RootMove {
+            point,
+            mirrors: images.into_iter().filter(|&image| image != point).collect(),
+            appeal: rated.appeal(),
+            bonus: 0,
+            loss: None,
+            nodes: 0,
+            score: worker.evals[0],
+            line: vec![point],
+            depth: 0,
+            is_whole: false,
+        };
+        if let Some(random) = &mut random {
+            new.bonus = random.random_range(0..=VARIETY);
+            new.turn_to(images.into_iter().choose(random).unwrap_or(point));
+        }
+        moves.push(new);
+    }
+    moves
 }
 
 /// One thread's iterative deepening.
@@ -89,14 +110,12 @@ pub struct Root<'a> {
     moves: Vec<RootMove>,
     /// How many of them get an exact score.
     lines: usize,
-    /// Whether the first is a win that the threat search has proven, and needs no more search.
-    solved: bool,
 }
 
 impl<'a> Root<'a> {
     /// `moves` must not be empty.
     pub fn new(worker: Worker<'a>, moves: Vec<RootMove>, lines: usize) -> Self {
-        Self { worker, lines: lines.clamp(1, moves.len()), moves, solved: false }
+        Self { worker, lines: lines.clamp(1, moves.len()), moves }
     }
 
     pub fn best(&self) -> &RootMove {
@@ -109,25 +128,56 @@ impl<'a> Root<'a> {
         std::iter::once(self.best()).chain(others)
     }
 
-    /// Takes a result for `point`, which is one of the moves, that was proven by other means.
-    pub fn settle(&mut self, point: Point, score: Score) {
-        let index = self.moves.iter().position(|known| known.point == point).unwrap_or(0);
-        let depth = self.best().depth;
-        self.moves[..=index].rotate_right(1);
+    /// Takes a result that needs no search, for the first move.
+    pub fn settle(&mut self, score: Score) {
         let best = &mut self.moves[0];
-        (best.score, best.depth, best.line) = (score, depth, Line::from_iter([best.point]));
-        self.solved = true;
+        best.record(score, &[best.point], 1);
     }
 
-    /// Whether no line is left to search.
-    pub fn is_settled(&self) -> bool {
-        self.solved && self.lines == 1
+    /// Takes a `win` by `point` that was proven elsewhere. Returns whether it is the new best move.
+    pub fn prove(&mut self, point: Point, win: Score) -> bool {
+        let index = self.moves.iter().position(|known| known.points().any(|p| p == point));
+        let Some(index) = index.filter(|_| win > self.best().score()) else { return false };
+        let depth = self.best().depth.max(1);
+        self.moves[..=index].rotate_right(1);
+        // The table holds the proof only the way round that it was found.
+        self.moves[0].turn_to(point);
+        self.moves[0].record(win, &[point], depth);
+        true
     }
 
     /// Whether every move but the best is proven to lose.
     pub fn is_forced(&self) -> bool {
-        self.moves[1..].iter().all(|other| other.lost) && !self.best().score.is_loss()
+        self.moves[1..].iter().all(|other| other.loss.is_some()) && !self.best().score().is_loss()
             || self.moves.len() == 1
+    }
+
+    /// The state of the search. Proven lines are read out to their fives while the budget lasts,
+    /// and after that too if they `must_finish`.
+    pub fn report(&mut self, must_finish: bool) -> Report {
+        self.worker.meter.report();
+        for leader in &mut self.moves[..self.lines] {
+            let score = leader.score();
+            if score.is_proven()
+                && !leader.is_whole
+                && let Some(line) = self.worker.mating_line(leader.point, score, must_finish)
+            {
+                (leader.line, leader.is_whole) = (line, true);
+            }
+        }
+        let describe = |leader: &RootMove| Variation {
+            score: leader.score(),
+            moves: leader.line.clone(),
+            mirrors: leader.mirrors.clone(),
+        };
+        let (budget, depth) = (self.worker.shared.budget, self.best().depth.max(1));
+        Report {
+            depth,
+            selective_depth: depth.max(self.worker.selective_depth as u32),
+            nodes: budget.nodes(),
+            elapsed: budget.elapsed(),
+            lines: self.leaders().map(describe).collect(),
+        }
     }
 
     /// The share of this thread's nodes that went to the best move.
@@ -137,20 +187,25 @@ impl<'a> Root<'a> {
 
     /// Searches each line to `depth` plies. Returns false if the budget ran out first.
     pub fn deepen(&mut self, depth: u32, observe: &mut dyn FnMut(Event)) -> bool {
-        let mut ranks = usize::from(self.solved)..self.lines;
-        let is_whole = ranks.all(|rank| self.find_next_best(rank, depth, observe));
-        if is_whole {
-            // A later line has had the help of the earlier ones, and can come out above them.
-            self.moves[..self.lines].sort_by_key(|leader| Reverse(leader.score));
-        }
+        let is_whole = (0..self.lines).all(|rank| self.find_next_best(rank, depth, observe));
+        // A later line has had the help of the earlier ones, and can come out above them.
+        self.moves[..self.lines].sort_by_key(|leader| Reverse((leader.depth > 0, leader.score())));
         is_whole
     }
 
     /// Brings the best of the moves from `rank` on to that place. It searches in a window around
     /// the last score, widening it until the score falls inside.
     fn find_next_best(&mut self, rank: usize, depth: u32, observe: &mut dyn FnMut(Event)) -> bool {
-        let (mut width, last) = (self.worker.shared.params.aspiration, self.moves[rank].score);
+        let (mut width, last) = (self.worker.shared.params.aspiration, self.moves[rank].score());
         let (mut alpha, mut beta) = (-Score::INFINITE, Score::INFINITE);
+        if last.is_win() {
+            // Only a shorter win matters, so failing low is an answer.
+            let node =
+                Node { alpha: last, beta, depth: depth as i32 * PLY, ply: 0, expects_cut: false };
+            self.search_moves(node, rank, observe);
+            self.moves[rank].depth = depth;
+            return !self.worker.meter.is_spent();
+        }
         if depth >= 4 && !last.is_proven() {
             (alpha, beta) = (last - width, last + width);
         }
@@ -188,12 +243,15 @@ impl<'a> Root<'a> {
         let mut best_score = -Score::INFINITE;
 
         for index in 0..moves.len() {
-            let RootMove { point, appeal, bonus, lost, .. } = moves[index];
-            if (lost || appeal < least_appeal) && !best_score.is_loss() {
+            let RootMove { point, appeal, bonus, loss, .. } = moves[index];
+            let makes = self.worker.board.threats(self.worker.board.side(), point);
+            // The policy does not tell a short win from a long one.
+            let may_win_sooner = node.alpha.is_win() && makes.has(Threats::THREE | Threats::FOUR);
+            let is_unlikely = appeal < least_appeal && !may_win_sooner;
+            if (loss.is_some() || is_unlikely) && !best_score.is_loss() {
                 continue;
             }
             let candidate = Candidate { point, appeal, delays: false };
-            let makes = self.worker.board.threats(self.worker.board.side(), point);
             let reduction = (index > 0)
                 .then(|| params.reduction(&node, &outlook, candidate, makes, index as i32 + 1));
             let window =
@@ -207,14 +265,17 @@ impl<'a> Root<'a> {
             }
             let tried = &mut moves[index];
             tried.nodes += self.worker.meter.nodes() - before;
-            tried.lost |= score.is_loss() && score < node.beta;
-            observe(Event::Tried { point, loses: tried.lost });
+            if score.is_loss() && score < node.beta {
+                tried.loss = Some(loss.map_or(score, |loss| loss.min(score)));
+            }
+            let loses = tried.loss.is_some();
+            tried.points().for_each(|point| observe(Event::Tried { point, loses }));
 
             best_score = best_score.max(score);
             if score > node.alpha {
                 self.worker.extend_line(0, point);
-                tried.line.clone_from(&self.worker.lines[0]);
-                (tried.score, tried.depth) = (score, (node.depth / PLY) as u32);
+                let score = if tried.score.is_win() { score.max(tried.score) } else { score };
+                tried.record(score, &self.worker.lines[0], (node.depth / PLY) as u32);
                 moves[..=index].rotate_right(1);
                 if score >= node.beta {
                     break;
@@ -228,12 +289,14 @@ impl<'a> Root<'a> {
     /// If the budget ends just after the move at `rank` was refuted, any open move is better.
     fn abandon_lost_move(&mut self, rank: usize) {
         let moves = &mut self.moves[rank..];
-        if let Some(index @ 1..) = moves.iter().position(|candidate| !candidate.lost) {
+        if let Some(index @ 1..) = moves.iter().position(|candidate| candidate.loss.is_none()) {
             let RootMove { score, depth, .. } = moves[0];
             moves[..=index].rotate_right(1);
             let open = &mut moves[0];
-            open.score = if score.is_loss() { self.worker.evals[0] } else { score };
-            (open.line, open.depth) = (Line::from_iter([open.point]), depth);
+            if !open.score.is_win() {
+                let score = if score.is_loss() { self.worker.evals[0] } else { score };
+                open.record(score, &[open.point], depth);
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::MAX_DEPTH;
-use super::engine::{Limits, Resources};
+use super::limits::{Limits, Resources};
+use super::root::MAX_DEPTH;
 use crate::table::HAS_LARGE_PAGES;
 
 /// Room for the entries of several searches. Few nodes are stored.

@@ -1,7 +1,12 @@
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
 use super::*;
 use crate::eval::Network;
 use crate::game::testing::*;
-use crate::game::{Board, Cell, Color, Point, Rule, Size, Threats};
+use crate::game::{
+    Board, Cell, Color, Game, Outcome, Point, PointSet, Rule, Size, Threats, parse_points,
+};
 use crate::score::Score;
 use crate::simd::Simd;
 use crate::threat::referee::{loses_within, replay, wins_within};
@@ -20,12 +25,12 @@ fn self_play(mut board: Board, engine: &mut Engine) -> Vec<(Point, Score, u64)> 
     while board.moves_left() > 0 {
         let (report, slow) = (search(engine, &board, 1500), SlowBoard::of(&board));
         let (best, side) = (report.best(), board.side());
-        moves.push((best, report.score, report.nodes));
+        moves.push((best, report.score(), report.nodes));
         let legal: Vec<_> =
             slow.empty_points().into_iter().filter(|&p| slow.foul(p, side).is_none()).collect();
         assert!(legal.contains(&best) || legal.is_empty());
         if slow.wins(best, side) {
-            assert_eq!(report.score, Score::win_in(1));
+            assert_eq!(report.score(), Score::win_in(1));
             break;
         }
         board.play(best);
@@ -60,7 +65,7 @@ fn proven_scores_hold_against_exhaustive_play() {
     for round in 0..3000 {
         let size = Size::new(7, 6).unwrap();
         let board = tense(Rule::ALL[round % 5], size, 27 + round % 2, Threats::FIVE, &mut random);
-        let (score, slow) = (search(&mut engine, &board, 500).score, SlowBoard::of(&board));
+        let (score, slow) = (search(&mut engine, &board, 500).score(), SlowBoard::of(&board));
         match score.plies().filter(|plies| (4..=7).contains(plies)) {
             Some(plies) if score.is_win() => {
                 wins += 1;
@@ -83,7 +88,7 @@ fn announced_wins_survive_every_defence() {
     for round in 0..250 {
         let size = Size::new(8, 8).unwrap();
         let mut board = tense(Rule::ALL[round % 5], size, 20, Threats::FOUR, &mut random);
-        let score = search(&mut engine, &board, 2000).score;
+        let score = search(&mut engine, &board, 2000).score();
         if score.is_win() && matches!(score.plies(), Some(7..=9)) {
             wins += 1;
             replay(&mut board, &mut |board| Some(search(&mut engine, board, 1_000_000).best()));
@@ -93,10 +98,181 @@ fn announced_wins_survive_every_defence() {
 }
 
 #[test]
-fn a_forced_move_takes_no_thought() {
+fn a_forced_move_takes_little_thought() {
     let board = position(Rule::Freestyle, "h8g8i8a1j8c1k8");
     let report = search(&mut engine(1), &board, 10_000_000);
-    assert_eq!((report.best(), report.depth), (point("l8"), 1));
+    assert!(report.best() == point("l8") && report.nodes < 20_000, "{report:?}");
+}
+
+fn analyse(board: &Board, lines: usize, nodes: u64) -> Report {
+    let limits = Limits { nodes: Some(nodes), lines, thorough: true, ..Limits::none() };
+    let mut engine =
+        Engine::new(Network::built_in(), Resources { table_bytes: 1 << 28, threads: 1 });
+    let report = engine.search(board, &limits, |event| {
+        if let Event::Iteration(report) = event {
+            assert_lines_are_sound(board, report);
+        }
+    });
+    report.inspect(|report| assert_lines_are_sound(board, report)).unwrap()
+}
+
+/// Lines are best first and distinct up to symmetry, and a proven one runs to the five.
+fn assert_lines_are_sound(board: &Board, report: &Report) {
+    assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score), "{report:?}");
+    let mut seen = PointSet::default();
+    for line in &report.lines {
+        let images: PointSet =
+            board.symmetries().map(|s| s.apply(line.moves[0], board.size())).collect();
+        assert_eq!(images, line.moves[..1].iter().chain(&line.mirrors).copied().collect());
+        assert!((seen & images).is_empty(), "{report:?}");
+        seen = seen | images;
+        if let Some(plies) = line.score.plies() {
+            let mut game = Game::from_board(board.clone()).with_stone_limit(usize::MAX);
+            line.moves.iter().for_each(|&point| game.play(point).unwrap());
+            let winner = if line.score.is_win() { board.side() } else { !board.side() };
+            assert_eq!(game.outcome().and_then(Outcome::winner), Some(winner), "{line:?}");
+            assert!(line.moves.len() <= plies, "{line:?}");
+        }
+    }
+}
+
+#[test]
+fn lines_are_sorted_distinct_and_whole_whenever_the_search_stops() {
+    let mut random = random(6);
+    let mut proven = 0;
+    for round in 0..300 {
+        let board = tense(
+            Rule::ALL[round % 5],
+            Size::new(9, 9).unwrap(),
+            round % 23,
+            Threats::FOUR,
+            &mut random,
+        );
+        let report = analyse(&board, 1 + round % 4, random.random_range(1..8000));
+        proven += report.lines.iter().filter(|line| line.score.plies() > Some(5)).count();
+    }
+    assert!(proven > 50, "only {proven} proven lines");
+    analyse(&position(Rule::Standard, "h8i9j8g7"), 3, 400_000);
+}
+
+#[test]
+fn mirror_images_are_one_line() {
+    let report = analyse(&position(Rule::Renju, "h8"), 8, 30_000);
+    assert_eq!(report.lines.len(), 8);
+    assert!(report.lines.iter().all(|line| matches!(line.mirrors.len(), 3 | 7)));
+}
+
+#[test]
+fn a_long_win_is_read_out_to_its_five() {
+    let report = analyse(&position(Rule::Freestyle, "h8h9i9i10"), 1, 4_000_000);
+    assert!(report.score().is_win() && report.line().len() > 15, "{report:?}");
+}
+
+/// A crowded renju board, on which Black has many wins of different lengths.
+fn crowded(black: &str, white: &str) -> Board {
+    let black = format!("{black}c7a5b6b5j13e7g5i15k14k12f1m2d3i3c14a4f5d7j7a10l14c2j2e1d9h7a8i1");
+    let white = format!("{white}o2c9c8k13b7a11c6l2e9g11m3d8l8l4f7b10k3o15d1b9g7d11j12m8m7g8l7k5");
+    let [black, white] = [black, white].map(|list| parse_points(&list, Size::FIFTEEN).unwrap());
+    Game::set_up(Rule::Renju, Size::FIFTEEN, [&black, &white], Color::Black)
+        .unwrap()
+        .board()
+        .clone()
+}
+
+#[test]
+fn the_shortest_win_comes_first() {
+    for lines in [1, 3] {
+        let report = analyse(&crowded("e4e2k1", "h4b1c4"), lines, 100_000);
+        assert_eq!((report.best(), report.score()), (point("e5"), Score::win_in(5)));
+    }
+}
+
+#[test]
+fn both_sides_count_a_win_down_even_on_forced_moves() {
+    let (mut board, mut engines) = (crowded("", ""), [engine(1), engine(1)]);
+    let mut plies = usize::MAX;
+    while board.winner().is_none() {
+        let side = board.side();
+        let report = search(&mut engines[side as usize], &board, 100_000);
+        assert_eq!(report.score().is_win(), side == Color::Black);
+        let announced = report.score().plies().unwrap();
+        assert!(side == Color::White || announced < plies, "{announced} after {plies}");
+        plies = if side == Color::Black { announced } else { plies };
+        board.play(report.best());
+    }
+}
+
+/// Plays a game until a side announces a win, and then plays that out. The winner gets few nodes or
+/// many, and the loser defends well or at random. Returns the announced plies, if any.
+fn play_out_a_win(seed: u64) -> Option<usize> {
+    let mut random = random(seed);
+    let rule = Rule::ALL[seed as usize % 5];
+    let side = *[9, 11, 15, 15, 20].choose(&mut random).unwrap();
+    let stones = random.random_range(3..side * side / 6) as usize;
+    let mut board = tense(rule, Size::new(side, side).unwrap(), stones, Threats::FOUR, &mut random);
+    let nodes = *[300, 2000, 2000, 20_000].choose(&mut random).unwrap();
+    let mut engines = [engine(if seed % 7 == 0 { 2 } else { 1 }), engine(1)];
+    // Few nodes are spent on getting near a win.
+    let mut is_near = false;
+    let mut report = loop {
+        let report =
+            search(&mut engines[board.side() as usize], &board, if is_near { nodes } else { 300 });
+        is_near |= report.score().value() > 300;
+        if report.score().is_win() {
+            break report;
+        }
+        board.play(report.best());
+        (board.moves_left() > 0 && board.moves().len() < stones + 40).then_some(())?;
+    };
+    let (winner, announced) = (board.side(), report.score().plies());
+    while board.winner_after(report.best()) != Some(winner) {
+        board.play(report.best());
+        let defences = crate::threat::sensible_moves(&board);
+        let defence = match random.random_range(0..3) {
+            0 => defences.into_iter().choose(&mut random).unwrap(),
+            _ => search(&mut engines[!winner as usize], &board, nodes).best(),
+        };
+        match board.winner_after(defence) {
+            Some(by_foul) if by_foul == winner => break,
+            other => assert_eq!(other, None, "seed {seed}"),
+        }
+        board.play(defence);
+        let (earlier, nodes) = (report.score(), *[1, 100, nodes].choose(&mut random).unwrap());
+        report = search(&mut engines[winner as usize], &board, nodes);
+        assert!(report.score() >= earlier + 2, "seed {seed}: {} after {earlier}", report.score());
+    }
+    announced
+}
+
+fn play_out_wins(count: usize) {
+    let wins: Vec<_> = (0..).filter_map(play_out_a_win).take(count).collect();
+    let long = wins.iter().filter(|&&plies| plies >= 11).count();
+    println!("{count} wins, {long} of 11 plies or more, the longest {:?}", wins.iter().max());
+    assert!(long > count / 3, "only {long} long wins");
+}
+
+#[test]
+fn an_announced_win_counts_down_and_is_kept() {
+    play_out_wins(100);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn thousands_of_announced_wins_count_down_and_are_kept() {
+    play_out_wins(5000);
+}
+
+#[test]
+fn renju_is_played_on_past_200_stones() {
+    // Dead cells fill the board from the bottom, beside Black's open three.
+    let board = |stones: usize, side| {
+        let three = ["f2", "g2", "h2"].map(|name| (point(name), Cell::Black));
+        let dead = Size::FIFTEEN.points().filter(|p| p.y() != 1).map(|p| (p, Cell::Dead));
+        Board::set_up(Rule::Renju, Size::FIFTEEN, three.into_iter().chain(dead).take(stones), side)
+    };
+    let block = search(&mut engine(1), &board(197, Color::White), 1000).best();
+    assert!([point("e2"), point("i2")].contains(&block));
+    assert_eq!(search(&mut engine(1), &board(199, Color::Black), 1000).score(), Score::win_in(3));
 }
 
 #[test]
@@ -110,5 +286,5 @@ fn a_nearly_full_board_is_a_draw() {
         dead.chain([(point("a5"), Cell::Black)]),
         Color::White,
     );
-    assert_eq!(search(&mut engine(1), &board, 1_000_000).score, Score::DRAW);
+    assert_eq!(search(&mut engine(1), &board, 1_000_000).score(), Score::DRAW);
 }

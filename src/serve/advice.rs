@@ -30,13 +30,16 @@ impl Advice {
             Limits { lines: if is_hint { 1 } else { LINES }, thorough: !is_hint, ..limits };
         let report = engine.search(board, &limits, |_| {})?;
         if is_hint {
-            let (point, text) = (report.best(), hint(board, report.best(), report.score));
+            let (point, text) = (report.best(), hint(board, report.best(), report.score()));
             return Some(
                 json!({ "type": "hint", "version": version, "point": point, "text": text }),
             );
         }
-        let label = |(score, line): (Score, &[Point])| json!({ "point": line[0], "percent": percent(score) });
-        let points: Vec<_> = report.lines().map(label).collect();
+        let mut points = Vec::new();
+        for line in &report.lines {
+            let label = |point| json!({ "point": point, "percent": percent(line.score) });
+            points.extend(line.moves[..1].iter().chain(&line.mirrors).map(label));
+        }
         Some(json!({ "type": "analysis", "version": version, "points": points }))
     }
 }

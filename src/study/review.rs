@@ -141,14 +141,14 @@ pub fn review(
     let mut after = match (winner, reports.pop().flatten()) {
         (Some(winner), _) if winner == last_mover => Score::win_in(1),
         (Some(_), _) => Score::loss_in(1),
-        (None, report) => report.map_or(Score::DRAW, |report| -report.score.seen_from_root(1)),
+        (None, report) => report.map_or(Score::DRAW, |report| -report.score().seen_from_root(1)),
     };
     let proven = after.is_proven().then(|| if after.is_win() { last_mover } else { !last_mover });
     let winner = winner.or(game.result.map_or(proven, |result| result.winner));
     let mut moves = Vec::new();
     for (&point, report) in points.iter().zip(reports).rev() {
         board.undo();
-        let report = report.unwrap_or_else(|| Report::unsearched(vec![point]));
+        let report = report.unwrap_or_else(|| Report::unsearched(vec![point], Score::DRAW));
         let judgement = judge(&board, point, after, report);
         after = -judgement.before.seen_from_root(1);
         moves.push(judgement);
@@ -179,10 +179,10 @@ pub fn play_out(board: &mut Board, moves: &[Point]) -> (Vec<Point>, Option<Color
 fn judge(board: &Board, point: Point, after: Score, report: Report) -> Judgement {
     let (color, is_best) = (board.side(), report.best() == point);
     // Of two views of one move, a proof stands, and otherwise the one that saw further.
-    let after = if is_best && report.score.is_proven() { report.score } else { after };
-    let (before, line) = match is_best || after >= report.score {
+    let after = if is_best && report.score().is_proven() { report.score() } else { after };
+    let (before, line) = match is_best || after >= report.score() {
         true => (after, vec![point]),
-        false => (report.score, report.line),
+        false => (report.score(), report.line().into()),
     };
     let (makes, foul) = (made_by(board, color, point), board.foul(color, point));
     let best_makes = made_by(board, color, line[0]);

@@ -44,7 +44,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub const MAX_DEPTH: i32 = MAX_WORTH as i32;
+    pub const MAX_DEPTH: i32 = MAX_WORTH as i32 / 2;
 
     /// Whether the true score is at least the stored one.
     pub fn is_floor(&self) -> bool {
@@ -55,9 +55,24 @@ impl Entry {
     pub fn is_ceiling(&self) -> bool {
         self.bound != Bound::Lower
     }
+
+    /// The score, if it proves a win or a loss within its distance. That holds at any depth.
+    #[inline]
+    pub fn proof(&self) -> Option<Score> {
+        let is_proof = if self.score.is_win() { self.is_floor() } else { self.is_ceiling() };
+        (self.score.is_proven() && is_proof).then_some(self.score)
+    }
+
+    /// What a win is worth beside its depth. An announced win is played out from the table, and
+    /// the longer it is, the harder it is to find again.
+    #[inline]
+    fn win_bonus(&self) -> u16 {
+        let plies = self.proof().filter(|score| score.is_win()).and_then(Score::plies);
+        plies.map_or(0, |plies| 8 * plies.min(128) as u16)
+    }
 }
 
-/// From the lowest bit: score 16, point 16, bound 2, doubt 8. Its worth is its depth.
+/// From the lowest bit: score 16, point 16, bound 2, doubt 8. Its worth holds its depth.
 impl Record for Entry {
     #[inline]
     fn pack(self) -> (u64, u16) {
@@ -65,23 +80,24 @@ impl Record for Entry {
             | (self.best.map_or(0, Point::index) as u64) << 16
             | (self.bound as u64) << 32
             | u64::from(self.doubt) << 34;
-        (bits, self.depth.clamp(0, Self::MAX_DEPTH) as u16)
+        (bits, self.depth.clamp(0, Self::MAX_DEPTH) as u16 + self.win_bonus())
     }
 
     #[inline]
     fn unpack(bits: u64, worth: u16) -> Self {
         let index = usize::from((bits >> 16) as u16);
-        Self {
+        let entry = Self {
             score: Score::from_bits(bits as u16),
             best: (index != 0).then(|| Point::from_index(index)),
-            depth: worth.into(),
+            depth: 0,
             doubt: (bits >> 34) as u8,
             bound: match bits >> 32 & 3 {
                 1 => Bound::Upper,
                 2 => Bound::Lower,
                 _ => Bound::Exact,
             },
-        }
+        };
+        Self { depth: i32::from(worth) - i32::from(entry.win_bonus()), ..entry }
     }
 }
 
@@ -131,6 +147,22 @@ impl Table {
             slot[0].store(bits, Relaxed);
             slot[1].store(bits ^ key, Relaxed);
         }
+    }
+
+    /// Stores a result of the main search, unless it would replace a proof that is as short.
+    #[inline]
+    pub fn store_entry(&self, key: u64, entry: Entry) {
+        let plies = |entry: Entry| entry.proof().and_then(Score::plies);
+        let old = self.probe(key).filter(|&old| plies(old).is_some());
+        let kept = old.filter(|&old| plies(entry).is_none_or(|new| Some(new) > plies(old)));
+        // Storing the old proof again makes it as young as the search that needed it.
+        self.store(key, kept.unwrap_or(entry));
+    }
+
+    /// Stores that `best` wins within `plies`.
+    pub fn store_win(&self, key: u64, best: Point, plies: usize) {
+        let (best, score) = (Some(best), Score::win_in(plies));
+        self.store_entry(key, Entry { best, score, bound: Bound::Lower, depth: 0, doubt: 0 });
     }
 
     fn claim(&self, slot: &[AtomicU64; 2]) -> i32 {

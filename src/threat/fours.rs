@@ -12,23 +12,34 @@ const MAX_FOURS: u32 = 48;
 /// position must be undecided, with no four to block.
 #[inline]
 pub fn quick_win(board: &mut Board, meter: &mut Meter) -> Option<(Point, usize)> {
+    trace_quick_win(board, meter, |_, _, _| {})
+}
+
+/// The same, and tells `trace` each winning four, with its position's key and its plies.
+#[inline]
+pub fn trace_quick_win(
+    board: &mut Board,
+    meter: &mut Meter,
+    trace: impl FnMut(u64, Point, usize),
+) -> Option<(Point, usize)> {
     let (own, rule) = (board.side(), board.rule());
     // A bare four wins too if its block is a foul.
     let promising = if rule.has_fouls(!own) { Threats::FOUR } else { Threats::FOUR_PLUS };
     if !board.can_make(own, promising) {
         return None;
     }
-    Fours { board, meter, promising, fours_left: MAX_FOURS }.choose(None)
+    Fours { board, meter, promising, fours_left: MAX_FOURS, trace }.choose(None)
 }
 
-struct Fours<'a, 'b> {
+struct Fours<'a, 'b, T> {
     board: &'a mut Board,
     meter: &'a mut Meter<'b>,
     promising: Threats,
     fours_left: u32,
+    trace: T,
 }
 
-impl Fours<'_, '_> {
+impl<T: FnMut(u64, Point, usize)> Fours<'_, '_, T> {
     /// Tries the attacker's fours, four-threes first.
     fn choose(&mut self, previous: Option<Point>) -> Option<(Point, usize)> {
         let own = self.board.side();
@@ -51,13 +62,15 @@ impl Fours<'_, '_> {
             return None;
         }
         self.fours_left -= 1;
-        self.after(four, |this| match Situation::of(this.board) {
+        let plies = self.after(four, |this| match Situation::of(this.board) {
             Situation::Decided(score) if score.is_loss() => score.plies(),
             Situation::FacingFour(blocks) => blocks.into_iter().try_fold(0, |longest, block| {
                 this.after(block, |this| this.resume(four)).map(|plies| plies.max(longest))
             }),
             _ => None,
-        })
+        })?;
+        (self.trace)(self.board.key(), four, plies);
+        Some(plies)
     }
 
     /// Goes on with the attack once `previous` has been blocked.

@@ -16,7 +16,7 @@ pub mod referee;
 mod tests;
 
 pub use defence::three_defences;
-pub use fours::quick_win;
+pub use fours::{quick_win, trace_quick_win};
 pub use proof::{Proof, prove};
-pub use situation::{Situation, wins_in_five};
+pub use situation::{Situation, double_threat, sensible_moves, winning_move, wins_in_five};
 pub use solver::{Attack, Goal, Means, Solver, Verdict, solve};

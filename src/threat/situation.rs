@@ -1,7 +1,7 @@
 //! What a position's threats settle without a search.
 
-use super::defence::{Blocks, four_blocks};
-use crate::game::{Board, Point, Shape, Threats};
+use super::defence::{Blocks, four_blocks, three_defences};
+use crate::game::{Board, Point, PointSet, Shape, Threats};
 use crate::score::Score;
 
 /// The state of play for the side to move.
@@ -42,6 +42,32 @@ impl Situation {
     }
 }
 
+/// The first kind of move that exists, from a five down to a foul. Even in a lost or drawn game
+/// this blocks what can be blocked. It is empty only if the board is full.
+pub fn sensible_moves(board: &Board) -> PointSet {
+    let (own, size) = (board.side(), board.size());
+    if board.empty_points() == size.points().collect() {
+        return PointSet::from_iter([size.centre()]);
+    }
+    let by_situation = match Situation::of(board) {
+        Situation::FacingFour(blocks) => blocks.into_iter().collect(),
+        Situation::FacingThree => three_defences(board) | board.points_making(own, Threats::FOUR),
+        Situation::Decided(score) if score.is_win() => {
+            board.points_making(own, Threats::WINNING_FOUR)
+        }
+        Situation::Decided(_) => board.points_making(!own, Threats::FIVE),
+        Situation::Free => board.empty_points(),
+    };
+    let kinds = [
+        board.points_making(own, Threats::FIVE),
+        by_situation,
+        board.points_making(!own, Threats::WINNING_FOUR),
+        board.empty_points(),
+    ];
+    let found = kinds.into_iter().map(|kind| board.legal(kind)).find(|moves| !moves.is_empty());
+    found.unwrap_or_else(|| board.empty_points())
+}
+
 /// A legal four that cannot be stopped.
 fn winning_four(board: &Board) -> Option<Point> {
     let fours = board.points_making(board.side(), Threats::WINNING_FOUR);
@@ -59,13 +85,24 @@ pub fn winning_move(board: &Board) -> Option<Point> {
 #[inline]
 pub fn wins_in_five(board: &Board) -> bool {
     let own = board.side();
-    let doubles = Threats::FOUR_THREE | Threats::DOUBLE_THREE;
-    // A stone in one line of Black's forbidden double four would make the other a legal four.
-    let frees_no_four = |point| !board.shapes(!own, point).into_iter().any(Shape::is_four);
-    board.can_make(own, doubles)
+    board.can_make(own, Threats::FOUR_THREE | Threats::DOUBLE_THREE)
         && !board.can_make(!own, Threats::FOUR | Threats::FIVE)
         && !board.rule().has_fouls(own)
         && board.moves_left() >= 5
-        && (!board.rule().has_fouls(!own)
-            || board.points_making(own, doubles).into_iter().any(frees_no_four))
+        && (!board.rule().has_fouls(!own) || safe_double_threat(board).is_some())
+}
+
+/// The move that wins where [`wins_in_five`] holds.
+pub fn double_threat(board: &Board) -> Option<Point> {
+    wins_in_five(board).then(|| safe_double_threat(board)).flatten()
+}
+
+fn safe_double_threat(board: &Board) -> Option<Point> {
+    let own = board.side();
+    // A stone in one line of Black's forbidden double four would make the other a legal four.
+    let frees_no_four = |&point: &Point| !board.shapes(!own, point).into_iter().any(Shape::is_four);
+    board
+        .points_making(own, Threats::FOUR_THREE | Threats::DOUBLE_THREE)
+        .into_iter()
+        .find(frees_no_four)
 }

@@ -12,7 +12,7 @@ use super::situation::{Situation, winning_move, wins_in_five};
 use super::standing::{Finding, Role, Standing, Work};
 use crate::budget::{Budget, Meter};
 use crate::eval::{Evaluator, Network, RatedMoves};
-use crate::game::{Board, Point, PointSet};
+use crate::game::{Board, Point, PointSet, mix};
 use crate::table::Table;
 use crate::team::Team;
 
@@ -88,7 +88,8 @@ pub struct Solver<'a> {
     /// The length of the board's list of moves by which a five must stand.
     horizon: usize,
     table: &'a Table,
-    /// Keeps this goal's entries apart from the main search's and from other goals'.
+    /// Keeps this goal's entries apart from the main search's and from other goals', in other
+    /// buckets.
     salt: u64,
     evaluator: Evaluator<'a>,
     meter: Meter<'a>,
@@ -112,7 +113,7 @@ impl<'a> Solver<'a> {
             attack: goal.attack,
             horizon: board.moves().len() + empty - left_empty,
             table: means.table,
-            salt: 1 + purpose as u64,
+            salt: mix(!(purpose as u64)),
             evaluator: Evaluator::new(means.network, board),
             meter: means.budget.meter(),
             last_node: 0,
@@ -159,6 +160,10 @@ impl<'a> Solver<'a> {
         let glimpse = known.is_none().then(|| self.glimpse(role, &situation)).flatten();
         let standing = glimpse.unwrap_or_else(|| self.explore(role, situation, limits));
         self.remember(key, standing, self.meter.nodes() - before);
+        if let (Role::Attacker, Standing::Won { best: Some(best), plies }) = (role, standing) {
+            // The main search plays the win out.
+            self.table.store_win(self.board.key(), best, plies);
+        }
         standing
     }
 

@@ -5,7 +5,7 @@ use super::*;
 use crate::budget::{Budget, Interrupt};
 use crate::eval::Network;
 use crate::game::testing::*;
-use crate::game::{Board, Cell, Color, Point, Rule, Size, Threats};
+use crate::game::{Board, Color, Point, Rule, Size, Threats};
 use crate::score::Score;
 use crate::table::Table;
 use crate::team::Team;
@@ -196,16 +196,4 @@ fn tells_no_win_from_unknown() {
     assert_eq!(verdict(&board, Attack::Fours, 100_000), Verdict::NoWin);
     assert_eq!(verdict(&board, Attack::ThreesAndFours, 3), Verdict::Unknown);
     assert_eq!(verdict(&position(Rule::Renju, "h8h9"), Attack::ThreesAndFours, 10), Verdict::NoWin);
-}
-
-#[test]
-fn a_win_after_the_200th_stone_is_no_win() {
-    let with_stones = |count: usize| {
-        let three = ["b1", "c1", "d1"].map(|name| (point(name), Color::Black.into()));
-        let filler = Size::FIFTEEN.points().skip(15).map(|point| (point, Cell::Dead));
-        let cells = three.into_iter().chain(filler).take(count);
-        Board::set_up(Rule::Renju, Size::FIFTEEN, cells, Color::Black)
-    };
-    assert_eq!(Situation::of(&with_stones(197)), Situation::Decided(Score::win_in(3)));
-    assert_eq!(verdict(&with_stones(198), Attack::Fours, 1000), Verdict::NoWin);
 }

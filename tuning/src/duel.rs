@@ -115,8 +115,8 @@ fn play_game(sides: [&Side; 2], mut board: Board, nodes: u64) -> usize {
     let limits = Limits { nodes: Some(nodes), ..Limits::none() };
     for turn in 0..MAX_TURNS {
         let Some(report) = engines[turn % 2].search(&board, &limits, |_| {}) else { break };
-        if report.score.is_proven() {
-            return 2 * usize::from(report.score.is_win() == (turn % 2 == 0));
+        if report.score().is_proven() {
+            return 2 * usize::from(report.score().is_win() == (turn % 2 == 0));
         }
         board.play(report.best());
     }

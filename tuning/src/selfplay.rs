@@ -115,7 +115,7 @@ pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
     let limits = Limits { nodes: Some(nodes), ..Limits::none() };
     let mut turns = Vec::new();
     while let Some(report) = engine.search(&board, &limits, |_| {}) {
-        let (best, score, situation) = (report.best(), report.score, Situation::of(&board));
+        let (best, score, situation) = (report.best(), report.score(), Situation::of(&board));
         let explores = random.random_bool(exploration_chance(&situation, score));
         let near = |&point: &Point| point.distance(best) <= 2 && board.is_legal(point);
         let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();

@@ -12,8 +12,7 @@ use crate::cli::interrupt;
 use crate::cli::terminal::{print, print_json, spaced};
 use crate::game::{Board, Color, Point};
 use crate::record::Rows;
-use crate::score::Score;
-use crate::search::{Limits, Report};
+use crate::search::{Limits, Report, Variation};
 use crate::study::{diagram, percent, shapes};
 
 /// Shows a position's best moves, its threats by name, and its forbidden points
@@ -51,12 +50,14 @@ fn fouls(board: &Board) -> impl Iterator<Item = (Point, &'static str)> {
 }
 
 fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
-    let line = |(score, line): (Score, &[Point])| {
+    let line = |&Variation { score, ref moves, ref mirrors }: &Variation| {
         let proven = score.plies().map(|plies| match score.is_win() {
             true => format!(" (wins in {})", plies.div_ceil(2)),
             false => format!(" (loses in {})", plies.div_ceil(2)),
         });
-        format!("{:3}%  {}{}", percent(score), spaced(line), proven.unwrap_or_default())
+        let same = (!mirrors.is_empty()).then(|| format!(" [{} = {}]", moves[0], spaced(mirrors)));
+        let remarks: String = proven.into_iter().chain(same).collect();
+        format!("{:3}%  {}{remarks}", percent(score), spaced(moves))
     };
     let figure = |figure: shapes::Figure| {
         format!("{}: {} {}", figure.color, figure.name, spaced(&figure.stones))
@@ -64,7 +65,7 @@ fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
     let chance = |(color, point, name)| format!("{color}: {name} at {point}");
     let best = format!("Best moves, with {}'s win chance (depth {})", board.side(), report.depth);
     let sections: [(&str, Vec<String>); 4] = [
-        (&best, report.lines().map(line).collect()),
+        (&best, report.lines.iter().map(line).collect()),
         ("On the board", shapes::figures(board).into_iter().map(figure).collect()),
         ("One move away", shapes::chances(board).into_iter().map(chance).collect()),
         ("Forbidden for Black", fouls(board).map(|(at, foul)| format!("{at}: {foul}")).collect()),
@@ -77,9 +78,9 @@ fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
 }
 
 fn as_json(board: &Board, report: &Report) -> Value {
-    let line = |(score, line): (Score, &[Point])| {
+    let line = |&Variation { score, ref moves, ref mirrors }: &Variation| {
         let chance = (score.win_chance() * 1e4).round() / 1e4;
-        json!({ "move": line[0], "win_chance": chance, "ev": score.to_string(), "line": line })
+        json!({ "move": moves[0], "mirrors": mirrors, "win_chance": chance, "ev": score.to_string(), "line": moves })
     };
     let chance = |(color, point, name)| json!({ "color": color, "point": point, "name": name });
     let foul = |(point, name)| json!({ "point": point, "name": name });
@@ -89,7 +90,7 @@ fn as_json(board: &Board, report: &Report) -> Value {
         "side": board.side(),
         "depth": report.depth,
         "nodes": report.nodes,
-        "lines": report.lines().map(line).collect::<Vec<_>>(),
+        "lines": report.lines.iter().map(line).collect::<Vec<_>>(),
         "shapes": shapes::figures(board),
         "chances": shapes::chances(board).into_iter().map(chance).collect::<Vec<_>>(),
         "forbidden": fouls(board).map(foul).collect::<Vec<_>>(),
