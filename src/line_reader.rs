@@ -1,6 +1,6 @@
 //! Reads lines from another program without trusting their length or their encoding.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 /// The bytes of a line that are kept. The rest is skipped without being held.
 pub const MAX_LINE: usize = 1 << 16;
@@ -15,18 +15,18 @@ pub struct Line {
 }
 
 /// The lines of `input` that are not blank. A read error ends them, like the end of the input.
+///
+/// CR and LF each end a line, so CRLF is a line and a blank one. A line is thus passed on without
+/// waiting for the byte after its CR, which may never come.
 pub fn lines(input: impl Read) -> impl Iterator<Item = Line> {
-    let mut input = BufReader::with_capacity(MAX_LINE, input);
-    let mut bytes = Vec::new();
+    let mut input = BufReader::new(input).bytes().map_while(Result::ok).fuse().peekable();
     let read = move || {
-        bytes.clear();
-        let length = input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
-        let too_long = length > MAX_LINE && !bytes.ends_with(b"\n");
-        if too_long {
-            input.skip_until(b'\n').ok()?;
-        }
+        input.peek()?;
+        let mut line = input.by_ref().take_while(|byte| !matches!(byte, b'\r' | b'\n')).fuse();
+        let bytes: Vec<_> = line.by_ref().take(MAX_LINE).collect();
+        let too_long = line.count() > 0;
         let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-        (length > 0).then(|| Line { text, too_long, not_utf8: str::from_utf8(&bytes).is_err() })
+        Some(Line { text, too_long, not_utf8: str::from_utf8(&bytes).is_err() })
     };
     std::iter::from_fn(read).filter(|line| line.too_long || !line.text.is_empty())
 }
@@ -50,5 +50,17 @@ mod tests {
             ("last", false, false),
         ];
         assert_eq!(found, expected.map(|(text, long, bad)| (text.to_owned(), long, bad)));
+    }
+
+    #[test]
+    fn a_cr_ends_a_line_without_a_further_read() {
+        struct Silent;
+        impl Read for Silent {
+            fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+                panic!("this read would block");
+            }
+        }
+        let found: Vec<_> = lines(b"a\rb\r\nc\r".chain(Silent)).take(3).map(|l| l.text).collect();
+        assert_eq!(found, ["a", "b", "c"]);
     }
 }
