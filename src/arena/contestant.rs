@@ -33,10 +33,14 @@ pub struct Defaults {
     pub nodes: Option<u64>,
     pub depth: Option<u64>,
     pub memory_mb: u64,
+    pub ponder: bool,
 }
 
-/// The command that stands for Kaya's own brain.
+/// The program that stands for Kaya's own brain.
 pub const BUILT_IN: &str = "kaya";
+
+/// The INFO key that lets a brain think on its opponent's time.
+const PONDERING: &str = "pondering";
 
 const KEYS: &str = "name, tc, nodes, depth, memory, dir, delay or info.KEY";
 
@@ -45,7 +49,7 @@ impl Contestant {
     fn parse(text: &str, defaults: Defaults) -> Result<Self> {
         ensure!(!text.contains(char::is_control), "it holds a control character");
         let words = if Path::new(text).is_file() { vec![text.into()] } else { split(text)? };
-        let Defaults { mut time, mut nodes, mut depth, mut memory_mb } = defaults;
+        let Defaults { mut time, mut nodes, mut depth, mut memory_mb, ponder } = defaults;
         let (mut name, mut dir, mut delay_ms, mut info) = (None, None, 0, Vec::new());
         let mut words = words.into_iter().peekable();
         while let Some((key, value)) = words.peek().and_then(|word| setting(word)) {
@@ -68,11 +72,14 @@ impl Contestant {
             }
             words.next();
         }
+        if ponder && pondering(&info).is_none() {
+            info.push((PONDERING.into(), "1".into()));
+        }
         let command: Vec<_> = words.collect();
         let brain = brain(&command)
             .with_context(|| format!("it has no command; `{BUILT_IN}` is Kaya's own brain"))?;
         let name = name.unwrap_or_else(|| default_name(brain));
-        let checksum = checksum(brain).filter(|_| command != [BUILT_IN]);
+        let checksum = checksum(brain).filter(|_| brain != BUILT_IN);
         ensure!(!name.is_empty(), "its name is empty");
         let counted = nodes.is_some() || depth.is_some();
         let time =
@@ -109,6 +116,22 @@ impl Contestant {
     pub fn memory(&self) -> u64 {
         self.memory_mb.saturating_mul(1 << 20)
     }
+
+    /// Whether it may think on its opponent's time.
+    pub fn ponders(&self) -> bool {
+        pondering(&self.info).is_some_and(|value| value != "0")
+    }
+
+    /// A Windows program gets CRLF, as from Piskvork, even under Wine.
+    pub fn line_end(&self) -> &'static str {
+        let is_exe = |word: &String| word.to_ascii_lowercase().ends_with(".exe");
+        if cfg!(windows) || self.command.iter().any(is_exe) { "\r\n" } else { "\n" }
+    }
+}
+
+fn pondering(info: &[(String, String)]) -> Option<&str> {
+    let (_, value) = info.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(PONDERING))?;
+    Some(value)
 }
 
 fn setting(word: &str) -> Option<(&str, &str)> {
@@ -139,7 +162,8 @@ fn brain(command: &[String]) -> Option<&String> {
         file_name(word).starts_with("pbrain-")
             || BRAIN_ENDINGS.iter().any(|end| word.ends_with(end))
     };
-    command.iter().find(is_brain).or(command.first())
+    let program = command.first()?;
+    command.iter().find(is_brain).filter(|_| program != BUILT_IN).or(Some(program))
 }
 
 fn file_name(path: &str) -> &str {
@@ -161,7 +185,8 @@ mod tests {
     use super::*;
 
     fn field(texts: &[&str]) -> Result<Vec<Contestant>, String> {
-        let defaults = Defaults { time: None, nodes: None, depth: None, memory_mb: 350 };
+        let defaults =
+            Defaults { time: None, nodes: None, depth: None, memory_mb: 350, ponder: false };
         let texts: Vec<_> = texts.iter().map(|&text| text.into()).collect();
         Contestant::field(&texts, defaults).map_err(|error| format!("{error:#}"))
     }

@@ -4,12 +4,16 @@
 //! [`referee`] judges two [`player`]s. Each [`outcome`] goes to the [`folder`] and the [`tally`].
 
 pub mod contestant;
+mod exports;
 pub mod folder;
 pub mod generate;
+mod journal;
+pub mod manifest;
 pub mod outcome;
 pub mod plan;
 mod player;
 mod process;
+mod ratings;
 pub mod referee;
 pub mod report;
 pub mod runner;

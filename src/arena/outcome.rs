@@ -75,6 +75,14 @@ pub enum Opinion {
     Word(String),
 }
 
+/// The `ERROR` and `UNKNOWN` lines that one engine printed in a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Errors {
+    pub engine: String,
+    pub count: u64,
+    pub first: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub format: u32,
@@ -93,6 +101,8 @@ pub struct Outcome {
     pub moves: Vec<String>,
     pub times_ms: Vec<u64>,
     pub scores: Vec<Option<Opinion>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Errors>,
     #[serde(flatten)]
     pub ending: Ending,
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::contestant::Contestant;
-use super::outcome::{Ending, Opinion, Reason};
+use super::outcome::{Ending, Errors, Opinion, Reason};
 use super::plan::Plan;
 use super::process::{Process, Reply};
 use super::time_control::GameClock;
@@ -18,15 +18,15 @@ use crate::game::{Color, Point};
 const POLL: Duration = Duration::from_millis(50);
 /// The time for `OK`, beside the tolerance. It is not charged, and Wine may need much of it.
 const START_TIME: Duration = Duration::from_secs(20);
-/// The same for a process that has played. If it does not answer, a new one takes its place.
+/// The same after `RESTART`. If no answer comes, a new process takes its place.
 const RESTART_TIME: Duration = Duration::from_secs(2);
 /// Rapfi and Embryo drop a command that arrives before they have tidied up after their move, so a
 /// brain that is still busy gets this long.
 const SETTLE_TIME: Duration = Duration::from_millis(20);
 /// A wait that overruns by this much means that the runner itself was suspended.
 const ABSENCE: Duration = Duration::from_secs(1);
-/// The time to exit after `END`, as the Gomocup's judge gives it.
-const END_TIME: Duration = Duration::from_millis(500);
+/// The time to exit after `END`, as Piskvork gives it.
+const END_TIME: Duration = Duration::from_millis(700);
 /// The `time_left` that means no limit.
 const UNLIMITED: u128 = i32::MAX as u128;
 
@@ -49,6 +49,14 @@ impl Failure {
     }
 }
 
+/// How an engine took `RESTART`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Restart {
+    Ready,
+    Refused,
+    Ignored,
+}
+
 pub struct Answer {
     pub x: i64,
     pub y: i64,
@@ -56,6 +64,7 @@ pub struct Answer {
     pub score: Option<Opinion>,
 }
 
+/// A running engine. Unless it may ponder, it is suspended whenever it is not being asked.
 pub struct Player<'a> {
     pub engine: &'a Contestant,
     plan: &'a Plan,
@@ -64,37 +73,63 @@ pub struct Player<'a> {
     clock: GameClock,
     /// Whether it has been sent the current game's position.
     knows_position: bool,
-    /// When it last moved.
-    moved: Option<Instant>,
+    /// Whether it was still busy with its last move when it was suspended.
+    was_busy: bool,
 }
 
 impl<'a> Player<'a> {
-    pub fn start(engine: &'a Contestant, plan: &'a Plan, stop: &'a AtomicBool) -> Result<Self> {
+    /// Starts a process and its first game. The outer error is a program that cannot be run.
+    pub fn start(
+        engine: &'a Contestant,
+        plan: &'a Plan,
+        stop: &'a AtomicBool,
+    ) -> Result<Result<Self, Failure>> {
         let (process, clock) = (Process::start(engine)?, GameClock::new(engine.time));
-        Ok(Self { engine, plan, stop, process, clock, knows_position: false, moved: None })
+        let mut player =
+            Self { engine, plan, stop, process, clock, knows_position: false, was_busy: false };
+        Ok(player.send_start().map(|()| player))
     }
 
-    pub fn begin_game(&mut self) -> Result<(), Failure> {
-        (self.clock, self.knows_position) = (GameClock::new(self.engine.time), false);
+    fn send_start(&mut self) -> Result<(), Failure> {
         let (width, height) = (self.plan.size.width(), self.plan.size.height());
         let start = if width == height {
             format!("START {width}")
         } else {
             format!("RECTSTART {width},{height}")
         };
-        let time = if self.moved.is_some() { RESTART_TIME } else { START_TIME };
-        let deadline = self.request(format!("{start}\n")) + time + self.tolerance();
+        let deadline = self.request(&format!("{start}\n")) + START_TIME + self.tolerance();
         loop {
             let cause = match self.next_reply(deadline)? {
                 Some((Reply::Ok, _)) => break,
                 Some((Reply::Error(line), _)) => format!("{start} was answered by {line:?}"),
+                // A banner may look like a reply.
                 Some(_) => continue,
-                None => format!("{start} was not answered"),
+                None => format!("{start} was not answered{}", after(&self.process.take_stray())),
             };
             return Err(Failure::Forfeit(Reason::NoStart, cause));
         }
-        self.process.send(self.settings());
+        self.begin_game();
         Ok(())
+    }
+
+    /// Begins another game. A second `START` would not do: brains built on Piskvork's skeletons
+    /// clear their board only at `RESTART`.
+    pub fn restart(&mut self) -> Restart {
+        let deadline = self.request("RESTART\n") + RESTART_TIME + self.tolerance();
+        match self.next_reply(deadline) {
+            Ok(Some((Reply::Ok, _))) => {
+                self.begin_game();
+                Restart::Ready
+            }
+            Ok(None) => Restart::Ignored,
+            _ => Restart::Refused,
+        }
+    }
+
+    fn begin_game(&mut self) {
+        (self.clock, self.knows_position) = (GameClock::new(self.engine.time), false);
+        self.process.send(&self.settings());
+        self.suspend();
     }
 
     fn settings(&self) -> String {
@@ -118,14 +153,14 @@ impl<'a> Player<'a> {
     pub fn choose(&mut self, moves: &[Point]) -> Result<Answer, Failure> {
         let question = question(moves, std::mem::replace(&mut self.knows_position, true));
         let as_move = |reply| match reply {
-            Reply::Move { x, y, score } => Some((x, y, score)),
+            Reply::Points { first: (x, y), score, .. } => Some((x, y, score)),
             _ => None,
         };
         let ((x, y, score), time) = self.ask(&question, as_move)?;
         Ok(Answer { x, y, time, score })
     }
 
-    /// Asks what to do with the stones of a swap2 opening so far. The reply is not `Ok` or `Error`.
+    /// Asks what to do with the stones of a swap2 opening so far. The reply is `Swap` or `Points`.
     pub fn negotiate(&mut self, stones: &[Point]) -> Result<(Reply, Duration), Failure> {
         let lines: String = stones.iter().map(|p| format!("{},{}\n", p.x(), p.y())).collect();
         self.ask(&format!("SWAP2BOARD\n{lines}DONE\n"), Some)
@@ -139,30 +174,53 @@ impl<'a> Player<'a> {
     ) -> Result<(T, Duration), Failure> {
         let left = self.clock.left(Duration::ZERO);
         let left = left.map_or(UNLIMITED, |left| left.as_millis().min(UNLIMITED));
-        let asked = self.request(format!("INFO time_left {left}\n{question}"));
+        let asked = self.request(&format!("INFO time_left {left}\n{question}"));
         let limit = self.clock.limit(self.tolerance());
-        let mut complaint = None;
+        let (mut complaint, mut has_suggested) = (None, false);
         loop {
             match self.next_reply(asked + limit)? {
                 // Some brains object to an INFO key, and then play all the same.
                 Some((Reply::Error(line), _)) => complaint = Some(line),
-                Some((Reply::Ok, _)) => {}
+                // Only one suggestion can be played.
+                Some((Reply::Suggest(x, y), _)) if !has_suggested => {
+                    has_suggested = true;
+                    self.process.send(&format!("PLAY {x},{y}\n"));
+                }
+                Some((Reply::Ok | Reply::Suggest(..), _)) => {}
                 Some((reply, at)) => {
                     let Some(answer) = accept(reply) else { continue };
                     self.check_memory()?;
                     let time = at.saturating_duration_since(asked);
                     self.clock.charge(time);
-                    self.moved = Some(at);
+                    self.rest(at);
                     return Ok((answer, time));
                 }
                 None => {
-                    let said = complaint.unwrap_or_else(|| self.process.take_stray());
-                    let said = if said.is_empty() { said } else { format!(", after {said:?}") };
+                    let said = after(&complaint.unwrap_or_else(|| self.process.take_stray()));
                     let cause = format!("no move within {} ms{said}", limit.as_millis());
                     return Err(Failure::Forfeit(Reason::Time, cause));
                 }
             }
         }
+    }
+
+    /// Lets the engine tidy up after the move that it made at `moved`, and then suspends it.
+    fn rest(&mut self, moved: Instant) {
+        thread::sleep(Duration::from_millis(self.engine.delay_ms).saturating_sub(moved.elapsed()));
+        self.was_busy = !self.process.wait_until_idle(moved + SETTLE_TIME);
+        self.suspend();
+    }
+
+    fn suspend(&mut self) {
+        if !self.engine.ponders() {
+            self.process.suspend();
+        }
+    }
+
+    /// The `ERROR` lines that it has printed since this was last called.
+    pub fn take_errors(&self) -> Option<Errors> {
+        let (count, first) = self.process.take_errors()?;
+        Some(Errors { engine: self.engine.name.clone(), count, first })
     }
 
     pub fn dismiss(self) {
@@ -173,13 +231,11 @@ impl<'a> Player<'a> {
         Duration::from_millis(self.plan.tolerance_ms)
     }
 
-    /// Sends `lines`, and says when. Replies that nobody asked for are dropped first.
-    fn request(&mut self, lines: String) -> Instant {
-        if let Some(moved) = self.moved {
-            self.process.let_settle(moved + SETTLE_TIME);
-            thread::sleep(
-                Duration::from_millis(self.engine.delay_ms).saturating_sub(moved.elapsed()),
-            );
+    /// Wakes the engine, sends `lines`, and says when. Replies that nobody asked for are dropped.
+    fn request(&mut self, lines: &str) -> Instant {
+        self.process.resume();
+        if std::mem::take(&mut self.was_busy) && !self.engine.ponders() {
+            self.process.wait_until_idle(Instant::now() + SETTLE_TIME);
         }
         self.process.take_stray();
         self.process.replies.try_iter().take(1000).for_each(drop);
@@ -199,7 +255,10 @@ impl<'a> Player<'a> {
                 Err(RecvTimeoutError::Timeout) if !self.process.has_failed() => {
                     self.check_memory()?
                 }
-                Err(_) => return Err(Failure::Forfeit(Reason::Crash, self.process.post_mortem())),
+                Err(_) => {
+                    let (status, said) = self.process.post_mortem();
+                    return Err(Failure::Forfeit(Reason::Crash, status + &after(&said)));
+                }
             }
             if wait.is_zero() {
                 return Ok(None);
@@ -222,11 +281,18 @@ impl<'a> Player<'a> {
     }
 }
 
-/// The command that asks for the move after `moves`.
+/// Quotes what an engine said before its fault, if it said anything.
+fn after(said: &str) -> String {
+    if said.is_empty() { String::new() } else { format!(", after {said:?}") }
+}
+
+/// The command that asks for the move after `moves`, as Piskvork chooses it.
 fn question(moves: &[Point], knows_position: bool) -> String {
     match moves.last() {
         None => "BEGIN\n".into(),
-        Some(last) if knows_position => format!("TURN {},{}\n", last.x(), last.y()),
+        Some(last) if knows_position || moves.len() == 1 => {
+            format!("TURN {},{}\n", last.x(), last.y())
+        }
         Some(_) => {
             let stone = |(n, p): (usize, &Point)| {
                 format!("{},{},{}\n", p.x(), p.y(), 1 + (moves.len() - n) % 2)

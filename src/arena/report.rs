@@ -1,16 +1,18 @@
 //! Results as people read them.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contestant::Contestant;
-use super::folder;
 use super::generate::canonical;
+use super::manifest::{Manifest, difference};
 use super::plan::Plan;
 use super::statistics::Sprt;
-use super::tally::{Ledger, Results, Tally};
+use super::tally::{ErrorTotal, Ledger, Results, Tally};
+use super::{journal, ratings};
 use crate::game::parse_points;
 
 /// The first engine's standing, in one line.
@@ -36,7 +38,7 @@ pub fn of_folders(paths: &[PathBuf], excused: &[String]) -> Result<String> {
     let mut tally = Tally::default();
     let mut matches: Vec<(Plan, Ledger)> = Vec::new();
     for path in paths {
-        let mut plan = folder::read_manifest(path)?.plan;
+        let mut plan = Manifest::read(path)?.plan;
         plan.engines = plan.engines.iter().map(Contestant::anywhere).collect();
         let merge = || format!("{} cannot be merged with an earlier folder", path.display());
         matches.iter().try_for_each(|(other, _)| comparable(&plan, other)).with_context(merge)?;
@@ -48,7 +50,7 @@ pub fn of_folders(paths: &[PathBuf], excused: &[String]) -> Result<String> {
             matches.len() - 1
         });
         let (known, ledger) = &mut matches[place];
-        folder::read_games(path, &plan, |fixture, outcome| {
+        journal::read(path, &plan, |fixture, outcome| {
             match excused.iter().any(|name| outcome.forfeiter() == Some(name)) {
                 true => tally.excuse(ledger, fixture, outcome),
                 false => tally.count(ledger, fixture, outcome),
@@ -73,8 +75,7 @@ fn comparable(plan: &Plan, other: &Plan) -> Result<()> {
         let Some(known) = other.engines.iter().find(|known| known.name == engine.name) else {
             continue;
         };
-        let [there, here] = [known, engine].map(serde_json::to_value);
-        if let Some(difference) = folder::difference("", &there?, &here?) {
+        if let Some(difference) = difference(known, engine)? {
             bail!("{:?} is another engine ({difference})", engine.name);
         }
     }
@@ -119,6 +120,12 @@ pub fn full(plans: &[&Plan], tally: &Tally) -> String {
     if tally.faults.is_empty() {
         text += "No forfeits\n";
     }
+    for (&engine, ErrorTotal { lines, games, first: (game, line) }) in &tally.errors {
+        text += &format!(
+            "ERROR lines from {}: {lines} in {games} of its games, first in game {game}: {line:?}\n",
+            tally.names[engine]
+        );
+    }
     let openings = distinct_openings(plans);
     if openings < most_pairs && !plans.iter().any(|plan| plan.swap2) {
         text += &format!(
@@ -141,11 +148,14 @@ fn test(sprt: &Sprt, results: &Results) -> String {
     format!("SPRT {elo0},{elo1}: LLR {ratio:+.2} (bounds -{bound:.2}, +{bound:.2}), {verdict}\n")
 }
 
-/// A row for each engine, best first, with its wins-losses-draws against each other.
+/// A row for each engine, by rating, with its wins-losses-draws against each other.
 fn cross_table(tally: &Tally) -> String {
+    let whole = |rating: Option<f64>| rating.map(|elo| elo.round() as i64);
+    let ratings: Vec<_> = ratings::fit(&tally.points()).into_iter().map(whole).collect();
     let mut order: Vec<_> = (0..tally.names.len()).collect();
-    order.sort_by(|&a, &b| tally.overall(b).share().total_cmp(&tally.overall(a).share()));
-    let titles = ["", "Engine", "Points", "Score", "Elo against its opponents"].map(String::from);
+    order.sort_by_key(|&engine| Reverse(ratings[engine]));
+    let titles =
+        ["", "Engine", "Points", "Score", "Rating", "Elo against its opponents"].map(String::from);
     let mut rows =
         vec![titles.into_iter().chain((1..=order.len()).map(|n| n.to_string())).collect()];
     for (rank, &engine) in (1..).zip(&order) {
@@ -156,6 +166,7 @@ fn cross_table(tally: &Tally) -> String {
             tally.names[engine].clone(),
             points,
             format!("{share:.1}%"),
+            ratings[engine].map_or("-".into(), |rating| format!("{rating:+}")),
             elo(&all),
         ];
         let meetings = order.iter().map(|&opponent| tally.between(engine, opponent));

@@ -5,20 +5,27 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::folder::{Folder, Manifest};
-use super::outcome::Outcome;
+use super::folder::Folder;
+use super::manifest::Manifest;
+use super::outcome::{Errors, Outcome};
 use super::plan::{Fixture, Plan};
-use super::process::Process;
+use super::player::{Failure, Player};
 use super::report;
 use super::table::Table;
 use super::tally::{Ledger, Tally};
 use crate::progress::Progress;
 
-/// Fails if some engine's program cannot be started at all, before a folder is claimed for it.
+/// Fails unless each engine starts and accepts the board. No folder is needed for that.
 pub fn try_engines(plan: &Plan) -> Result<()> {
-    plan.engines.iter().try_for_each(|engine| Process::start(engine).map(drop))
+    let stop = AtomicBool::new(false);
+    plan.engines.iter().try_for_each(|engine| {
+        match Player::start(engine, plan, &stop)?.map(Player::dismiss) {
+            Err(Failure::Forfeit(_, cause)) => bail!("{} cannot start: {cause}", engine.name),
+            _ => Ok(()),
+        }
+    })
 }
 
 /// Plays on `tables` tables until the schedule or the test ends, or `stop` is set. Games in
@@ -38,8 +45,10 @@ pub fn run(manifest: &Manifest, path: &Path, tables: usize, stop: &AtomicBool) -
         progress.say(&format!("Resuming: {} of {total} games are saved", tally.games()));
     }
     let tables = tables.min(total.saturating_sub(tally.games()) as usize);
-    let desk = Mutex::new(Desk { plan, folder, tally, ledger, progress, stop });
-    lock(&desk).stop_if_decided();
+    let mut desk = Desk { plan, folder, tally, ledger, progress, stop };
+    desk.tell_of_kept_files();
+    desk.stop_if_decided();
+    let desk = Mutex::new(desk);
 
     let queue = Mutex::new(own().filter(|fixture| !lock(&desk).ledger.has(fixture.number)));
     let next = || lock(&queue).next().filter(|_| !stop.load(Relaxed));
@@ -82,6 +91,14 @@ impl Desk<'_> {
             return Ok(());
         }
         self.folder.save(self.plan, outcome)?;
+        self.tell_of_kept_files();
+        for Errors { engine, first, .. } in &outcome.errors {
+            let place = self.tally.enter(engine);
+            // Later ones are only counted, since some brains print one in every game.
+            if !self.tally.errors.contains_key(&place) {
+                self.progress.say(&format!("Game {}: {engine} says {first:?}", outcome.game));
+            }
+        }
         self.tally.count(&mut self.ledger, fixture, outcome);
         if let Some(loser) = outcome.forfeiter() {
             self.progress
@@ -90,6 +107,13 @@ impl Desk<'_> {
         self.progress.advance(|| report::status(self.plan, &self.tally));
         self.stop_if_decided();
         Ok(())
+    }
+
+    fn tell_of_kept_files(&mut self) {
+        for path in self.folder.take_kept() {
+            let path = path.display();
+            self.progress.say(&format!("A file that differs from the record is kept as {path}"));
+        }
     }
 
     fn stop_if_decided(&self) {

@@ -26,16 +26,19 @@ pub fn open(
         };
         let (stones, choice) = match (laid, &reply) {
             (3 | 5, Reply::Swap) => (Vec::new(), Some(Color::Black)),
-            (3 | 5, &Reply::Move { x, y, .. }) => (vec![(x, y)], Some(Color::White)),
-            (0, Reply::Stones(stones)) if stones.len() == 3 => (stones.clone(), None),
-            (3, Reply::Stones(stones)) if stones.len() == 2 => (stones.clone(), None),
+            (3 | 5, Reply::Points { first, more, .. }) if more.is_empty() => {
+                (vec![*first], Some(Color::White))
+            }
+            (0 | 3, Reply::Points { first, more, .. }) if more.len() == 2 - laid / 3 => {
+                ([&[*first], &more[..]].concat(), None)
+            }
             _ => return illegal(format!("swap2 does not allow this reply to {laid} stones")),
         };
         // So few stones can make neither a five nor a foul.
         if let Some(ending) = stones.into_iter().find_map(|(x, y)| referee.play(x, y)) {
             return illegal(ending.detail);
         }
-        if let Reply::Move { x, y, score } = reply {
+        if let (Some(_), Reply::Points { first: (x, y), score, .. }) = (choice, reply) {
             answers.push(Answer { x, y, time, score });
         }
         match choice {

@@ -3,27 +3,32 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::contestant::Contestant;
-use super::folder::FORMAT;
-use super::outcome::{Ending, Outcome};
+use super::manifest::FORMAT;
+use super::outcome::{Ending, Outcome, Reason};
 use super::plan::{Fixture, Plan};
-use super::player::{Answer, Failure, Player};
+use super::player::{Answer, Failure, Player, Restart};
 use super::referee::Referee;
 use super::swap2;
 use crate::game::{Color, Point, parse_points};
+
+/// The starts in a row that an engine may fail before the match stops.
+const START_ATTEMPTS: usize = 3;
 
 pub struct Table<'a> {
     plan: &'a Plan,
     stop: &'a AtomicBool,
     /// The engines left from the game before.
     waiting: Vec<Player<'a>>,
+    /// The engines that have left `RESTART` unanswered, and are not waited for again.
+    ignore_restart: Vec<&'a Contestant>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(plan: &'a Plan, stop: &'a AtomicBool) -> Self {
-        Self { plan, stop, waiting: Vec::new() }
+        Self { plan, stop, waiting: Vec::new(), ignore_restart: Vec::new() }
     }
 
     /// Plays a game, unless the match is stopped first. An engine's fault is a result, not an error.
@@ -46,10 +51,13 @@ impl<'a> Table<'a> {
             .open(&opening)
             .map_err(|cause| anyhow!("the opening of game {}: {cause}", fixture.number))?;
         let engines = fixture.engines.map(|place| &plan.engines[place]);
-        let unneeded = |player: &mut Player| plan.fresh || !engines.contains(&player.engine);
+        let unneeded = |Player { engine, .. }: &mut Player| {
+            plan.fresh || !engines.contains(engine) || self.ignore_restart.contains(engine)
+        };
         self.waiting.extract_if(.., unneeded).for_each(Player::dismiss);
 
         let (mut answers, mut names) = (Vec::new(), engines.map(|engine| &engine.name));
+        let mut errors = Vec::new();
         let ending = match [self.seat(engines[0])?, self.seat(engines[1])?] {
             [Ok(black), Ok(white)] => {
                 let mut players = [black, white];
@@ -63,16 +71,26 @@ impl<'a> Table<'a> {
                     Continue(()) => contest(&mut referee, &mut players, &mut answers),
                     Break(ending) => ending,
                 };
-                let at_fault = ending.as_ref().filter(|ending| ending.reason.is_fault());
-                let loser = at_fault.and_then(|ending| ending.winner).map(|winner| !winner);
-                let seats = Color::BOTH.into_iter().zip(players);
-                self.waiting
-                    .extend(seats.filter(|(color, _)| Some(*color) != loser).map(|seat| seat.1));
+                errors.extend(players.iter().filter_map(Player::take_errors));
+                for (color, player) in Color::BOTH.into_iter().zip(players) {
+                    let loss = ending.as_ref().filter(|ending| ending.winner == Some(!color));
+                    match loss.map(|ending| ending.reason) {
+                        Some(Reason::Memory) => drop(player),
+                        Some(reason) if reason.is_fault() => player.dismiss(),
+                        _ => self.waiting.push(player),
+                    }
+                }
                 ending
             }
             // If neither starts, Black loses; over a pair that is even.
-            [Err(failure), _] => failure.of(Color::Black),
-            [_, Err(failure)] => failure.of(Color::White),
+            [Err(failure), other] => {
+                self.waiting.extend(other);
+                failure.of(Color::Black)
+            }
+            [other, Err(failure)] => {
+                self.waiting.extend(other);
+                failure.of(Color::White)
+            }
         };
 
         let moves: Vec<_> = referee.moves()[opening.len()..].iter().map(Point::to_string).collect();
@@ -88,21 +106,46 @@ impl<'a> Table<'a> {
             moves,
             times_ms: answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
             scores: answers.into_iter().map(|answer| answer.score).collect(),
+            errors,
             ending,
         }))
     }
 
-    /// A process of `engine` that is ready for a game. One that has played before may refuse a
-    /// second START at no cost, since the Gomocup never sends one.
+    /// A process of `engine` that is ready for a game: the last game's if it takes `RESTART`, or
+    /// else a new one.
     fn seat(&mut self, engine: &'a Contestant) -> Result<Result<Player<'a>, Failure>> {
         if let Some(mut player) =
             self.waiting.extract_if(.., |player| player.engine == engine).next()
-            && player.begin_game().is_ok()
         {
-            return Ok(Ok(player));
+            match player.restart() {
+                Restart::Ready => return Ok(Ok(player)),
+                Restart::Refused => {}
+                Restart::Ignored => self.ignore_restart.push(engine),
+            }
+            player.dismiss();
         }
-        let mut player = Player::start(engine, self.plan, self.stop)?;
-        Ok(player.begin_game().map(|()| player))
+        self.start(engine)
+    }
+
+    /// A failed start loses the game only if the engine can start at all. Otherwise the match
+    /// stops, and can be resumed once the cause is gone.
+    fn start(&mut self, engine: &'a Contestant) -> Result<Result<Player<'a>, Failure>> {
+        let start = || Player::start(engine, self.plan, self.stop);
+        let (reason, cause) = match start()? {
+            Err(Failure::Forfeit(reason, cause)) => (reason, cause),
+            other => return Ok(other),
+        };
+        for _ in 1..START_ATTEMPTS {
+            match start()? {
+                Ok(player) => {
+                    self.waiting.push(player);
+                    return Ok(Err(Failure::Forfeit(reason, cause)));
+                }
+                Err(Failure::Forfeit(..)) => {}
+                broken_off => return Ok(broken_off),
+            }
+        }
+        bail!("{} can no longer start: {cause}", engine.name)
     }
 }
 

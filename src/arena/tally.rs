@@ -62,6 +62,14 @@ impl Ledger {
     }
 }
 
+/// One engine's `ERROR` lines in all its games.
+pub struct ErrorTotal {
+    pub lines: u64,
+    pub games: u64,
+    /// The first game that had one, and that line.
+    pub first: (u64, String),
+}
+
 #[derive(Default)]
 pub struct Tally {
     /// The engines' names. The maps hold places in this list.
@@ -69,6 +77,7 @@ pub struct Tally {
     results: BTreeMap<[usize; 2], Results>,
     /// Each engine's losses by fault.
     pub faults: BTreeMap<(usize, Reason), u64>,
+    pub errors: BTreeMap<usize, ErrorTotal>,
 }
 
 impl Tally {
@@ -85,7 +94,7 @@ impl Tally {
         if !ledger.enter(fixture.number) {
             return;
         }
-        self.count_fault(outcome);
+        self.count_faults(outcome);
         let [black, white] = [self.enter(&outcome.black), self.enter(&outcome.white)];
         let half_points =
             outcome.ending.winner.map_or(1, |winner| 2 * usize::from(winner == Color::Black));
@@ -108,13 +117,24 @@ impl Tally {
     /// Counts a forfeit as a fault, but in no score.
     pub fn excuse(&mut self, ledger: &mut Ledger, fixture: Fixture, outcome: &Outcome) {
         if ledger.enter(fixture.number) {
-            self.count_fault(outcome);
+            self.count_faults(outcome);
         }
     }
 
-    fn count_fault(&mut self, outcome: &Outcome) {
+    fn count_faults(&mut self, outcome: &Outcome) {
         if let Some(loser) = outcome.forfeiter().map(|name| self.enter(name)) {
             *self.faults.entry((loser, outcome.ending.reason)).or_default() += 1;
+        }
+        for errors in &outcome.errors {
+            let (engine, first) =
+                (self.enter(&errors.engine), (outcome.game, errors.first.clone()));
+            let none = || ErrorTotal { lines: 0, games: 0, first: first.clone() };
+            let total = self.errors.entry(engine).or_insert_with(none);
+            total.lines = total.lines.saturating_add(errors.count);
+            total.games += 1;
+            if first < total.first {
+                total.first = first;
+            }
         }
     }
 
@@ -126,6 +146,14 @@ impl Tally {
     pub fn overall(&self, engine: usize) -> Results {
         let own = self.results.range([engine, 0]..[engine + 1, 0]);
         own.fold(Results::default(), |sum, (_, results)| sum.plus(results))
+    }
+
+    /// The points that each engine took from each other.
+    pub fn points(&self) -> Vec<Vec<f64>> {
+        let engines = || 0..self.names.len();
+        engines()
+            .map(|one| engines().map(|other| self.between(one, other).points()).collect())
+            .collect()
     }
 
     pub fn games(&self) -> u64 {

@@ -41,7 +41,7 @@ struct Arguments {
 
 // What both the command line and the settings file can set.
 #[derive(Parser, Default)]
-struct Flags {
+pub struct Flags {
     /// Search threads, at most one a core, until INFO thread_num says otherwise [default: 1]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
@@ -85,9 +85,11 @@ pub fn brain_main() -> ExitCode {
     }
 }
 
-/// Runs the brain with no flags and no settings file.
-pub fn serve_with_defaults() -> io::Result<()> {
-    Setup::default().serve(None)
+/// Runs the brain with `flags` and no settings file.
+pub fn serve_with(flags: Flags) -> io::Result<()> {
+    let mut setup = Setup::default();
+    setup.fill(flags, Path::new(""))?;
+    setup.serve(None)
 }
 
 fn run(arguments: Arguments) -> io::Result<()> {

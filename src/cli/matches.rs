@@ -1,7 +1,6 @@
 //! `kaya match`.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -17,13 +16,13 @@ use super::league::League;
 use super::openings::generate_with_progress;
 use super::terminal::note;
 use crate::arena::contestant::{Contestant, Defaults};
-use crate::arena::folder::{self, Manifest};
+use crate::arena::manifest::{FORMAT, Manifest};
 use crate::arena::plan::Plan;
 use crate::arena::referee::Referee;
 use crate::arena::shard::Shard;
 use crate::arena::statistics::Sprt;
 use crate::arena::time_control::{TimeControl, milliseconds};
-use crate::arena::{report, runner};
+use crate::arena::{folder, report, runner};
 use crate::progress::Progress;
 use crate::record;
 
@@ -35,7 +34,7 @@ An engine's own settings go before its command:
   info.KEY=VALUE  one more INFO line before each game
   dir=PATH        its working directory
   delay=SECONDS   a pause after its move, if it drops commands sent at once
-The command `kaya` is Kaya's own brain.";
+The command `kaya` is Kaya's own brain, and takes its flags: --engine 'kaya --level easy'";
 
 /// Plays Gomocup brains against each other. The same command resumes a match that was stopped
 #[derive(clap::Args)]
@@ -87,28 +86,28 @@ pub struct Match {
     /// Starts the engines anew for every game, so that none remembers the one before
     #[arg(long)]
     fresh: bool,
+    /// Lets engines think on their opponent's time. Without it a waiting engine is suspended
+    #[arg(long)]
+    ponder: bool,
     /// Games at once
     #[arg(long, value_name = "N", default_value = "1")]
     concurrency: NonZero<u16>,
     /// Plays only part K of N; kaya report merges the parts' folders
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
-    /// The folder for the games [default: match-ID, with an ID that the other arguments decide]
+    /// The folder for the games [default: match-ID, with an ID that the arguments but --games decide]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 impl Match {
     pub fn run(&self) -> Result<ExitCode> {
-        let mut manifest =
-            Manifest { format: folder::FORMAT, shard: self.shard, plan: self.plan()? };
-        let id = crc32fast::hash(&serde_json::to_vec(&manifest)?);
-        let path = self.out.clone().unwrap_or_else(|| format!("match-{id:08x}").into());
+        let mut manifest = Manifest { format: FORMAT, shard: self.shard, plan: self.plan()? };
+        let path = self.out.clone().map_or_else(|| folder::default_path(&manifest), Ok)?;
+        let saved = folder::check(&path, &manifest)?;
         runner::try_engines(&manifest.plan)?;
-        fs::create_dir_all(&path)
-            .with_context(|| format!("cannot use the folder {}", path.display()))?;
         if manifest.plan.seed.is_some() {
-            manifest.plan.openings = self.generated_openings(&manifest.plan, &path)?;
+            manifest.plan.openings = self.generated_openings(&manifest.plan, saved)?;
         }
         self.warn(&manifest.plan);
         note(format_args!("Saving games in {}", path.display()));
@@ -131,7 +130,8 @@ impl Match {
     /// The plan, but for openings that are still to be generated.
     fn plan(&self) -> Result<Plan> {
         let (nodes, depth) = (self.nodes.map(NonZero::get), self.depth.map(NonZero::get));
-        let defaults = Defaults { time: self.tc, nodes, depth, memory_mb: self.memory };
+        let defaults =
+            Defaults { time: self.tc, nodes, depth, memory_mb: self.memory, ponder: self.ponder };
         let engines = Contestant::field(&self.engines, defaults)?;
         ensure!(
             self.sprt.is_none() || engines.len() == 2,
@@ -175,10 +175,9 @@ impl Match {
     }
 
     /// A resumed match keeps its openings, even if this version would generate others.
-    fn generated_openings(&self, plan: &Plan, path: &Path) -> Result<Vec<String>> {
+    fn generated_openings(&self, plan: &Plan, saved: Option<Plan>) -> Result<Vec<String>> {
         let (mut openings, wanted) = (Vec::new(), plan.games / 2);
-        if folder::holds_match(path) {
-            let saved = folder::read_manifest(path)?.plan;
+        if let Some(saved) = saved {
             // Where the board had too few, more would shift those of the saved games.
             if saved.games >= plan.games || (saved.openings.len() as u64) < saved.games / 2 {
                 return Ok(saved.openings);
@@ -203,9 +202,10 @@ impl Match {
             note(format_args!("warning: {pairs} pairs will share {openings} openings"));
         }
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        if usize::from(self.concurrency.get()) > cores {
+        let each_game = if plan.engines.iter().any(Contestant::ponders) { 2 } else { 1 };
+        if each_game * usize::from(self.concurrency.get()) > cores {
             note(format_args!(
-                "warning: more games at once than the {cores} cores; engines may lose on time"
+                "warning: more engines think at once than the {cores} cores; they may lose on time"
             ));
         }
     }

@@ -35,7 +35,7 @@ enum Tool {
     Openings(Openings),
     /// The brain, for matches that name no other. It needs no second file beside this one.
     #[command(hide = true)]
-    Brain,
+    Brain(super::brain::Flags),
 }
 
 /// Runs the tool that the process's arguments name.
@@ -61,7 +61,7 @@ fn run(tool: Tool) -> Result<ExitCode> {
             write!(io::stdout(), "{}", report::of_folders(&folders, &excuse)?)?
         }
         Tool::Openings(arguments) => arguments.run()?,
-        Tool::Brain => super::brain::serve_with_defaults()?,
+        Tool::Brain(flags) => super::brain::serve_with(flags)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,7 @@
 //! Engines that misbehave.
 
+#[cfg(unix)]
+use crate::stage::signal;
 use crate::stage::{Stage, assert_has, wait_until};
 
 crate::tests![
@@ -12,9 +14,10 @@ crate::tests![
     too_much_memory_loses,
     a_point_off_the_board_loses,
     an_occupied_point_loses,
-    a_refused_start_loses,
+    an_engine_that_cannot_start_stops_the_match_at_once,
+    a_start_that_fails_once_loses_one_game,
+    an_engine_that_can_no_longer_start_stops_the_match,
     noise_and_ignoring_end_cost_nothing,
-    an_engine_for_one_game_only_is_started_again,
     a_reply_outside_the_protocol_is_quoted,
     no_engine_outlives_a_killed_runner,
     #[cfg(target_os = "linux")]
@@ -37,7 +40,8 @@ fn forfeits(stage: &Stage, mock: &str, reason: &str, detail: &str) {
     }
     let habit = mock.split(',').next().unwrap();
     assert_has(&report, &format!("Forfeits by {habit}: 2 ({})", reason.replace('_', " ")));
-    assert_eq!(stage.read(&format!("heard-{habit}")).matches("START").count(), 2);
+    // One more tries the engine before the match.
+    assert_eq!(["START", "RESTART"].map(|command| stage.heard(habit, command)), [3, 0]);
     stage.assert_no_engine_lives();
 }
 
@@ -83,10 +87,35 @@ fn a_point_off_the_board_loses(stage: &Stage) {
 
 fn an_occupied_point_loses(stage: &Stage) {
     forfeits(stage, "repeat", "illegal_move", "a1 is already occupied");
+    assert_eq!(stage.heard("repeat", "END"), 3, "it is told to end, not merely killed");
 }
 
-fn a_refused_start_loses(stage: &Stage) {
-    forfeits(stage, "refuse", "no_start", "ERROR unsupported size");
+fn an_engine_that_cannot_start_stops_the_match_at_once(stage: &Stage) {
+    let causes = [
+        ("@refuse", "refuse cannot start: START 15 was answered by \"ERROR unsupported size\""),
+        ("@broken", ": 1, after \"no weights / see the manual\""),
+        ("--engine kaya~--level~silly", "invalid value 'silly'"),
+    ];
+    for (engine, cause) in causes {
+        stage.refuses(&format!("match @rows {engine} --openings book.txt --out m"), cause);
+    }
+    assert!(!stage.path("m").exists());
+}
+
+fn a_start_that_fails_once_loses_one_game(stage: &Stage) {
+    let report = stage.run("match @rows @flaky --games 2 --openings book.txt --out m");
+    assert_has(&report, "Forfeits by flaky: 1 (no start)");
+    let reasons: Vec<_> = stage.games("m").iter().map(|game| game["reason"].clone()).collect();
+    assert_eq!(reasons, ["no_start", "five"]);
+}
+
+fn an_engine_that_can_no_longer_start_stops_the_match(stage: &Stage) {
+    let cause = "fading can no longer start: START 15 was answered by \"ERROR no more\"";
+    stage.refuses("match @rows @fading --games 4 --openings book.txt --out m", cause);
+    let report = stage.run("report m");
+    assert_has(&report, "1 of 4 games");
+    assert_has(&report, "No forfeits");
+    stage.assert_no_engine_lives();
 }
 
 fn noise_and_ignoring_end_cost_nothing(stage: &Stage) {
@@ -97,15 +126,10 @@ fn noise_and_ignoring_end_cost_nothing(stage: &Stage) {
     stage.assert_no_engine_lives();
 }
 
-fn an_engine_for_one_game_only_is_started_again(stage: &Stage) {
-    assert_has(&stage.run("match @rows @one-game --games 4 --openings book.txt"), "No forfeits");
-}
-
 /// A match in which an engine, which has a child process, is thinking and will never stop.
 fn start_stuck_match(stage: &Stage) -> std::process::Child {
     let runner = stage.start("match @parent @rows --openings book.txt --out m");
-    wait_until("the engine thinks", || stage.read("heard-parent").contains("DONE"));
-    wait_until("its child has started", || stage.count_lines("pids") >= 3);
+    wait_until("the engine thinks beside its child", || stage.count_lines("children") == 1);
     runner
 }
 
@@ -143,10 +167,4 @@ fn a_suspended_runner_blames_nobody(stage: &Stage) {
     let report = String::from_utf8(runner.wait_with_output().unwrap().stdout).unwrap();
     assert_has(&report, "2 of 2 games");
     assert_has(&report, "No forfeits");
-}
-
-#[cfg(unix)]
-fn signal(runner: &std::process::Child, name: &str) {
-    let line = format!("kill -s {name} {}", runner.id());
-    assert!(std::process::Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }

@@ -8,6 +8,7 @@ use crate::stage::{Stage, assert_has};
 
 crate::tests![
     the_brain_plays_itself_under_every_rule,
+    the_built_in_brain_takes_flags,
     a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours,
     an_engine_is_told_its_own_limits_and_the_position,
     a_game_is_saved_in_every_format,
@@ -25,6 +26,18 @@ fn the_brain_plays_itself_under_every_rule(stage: &Stage) {
         assert_has(&report, "kaya against kaya-2");
         assert_has(&report, "No forfeits");
     }
+}
+
+fn the_built_in_brain_takes_flags(stage: &Stage) {
+    // A file of that name, as in the folder of a release, changes nothing.
+    stage.write("kaya", "");
+    let engine = "--engine kaya~--level~easy~--log~pbrain-easy.log";
+    let report =
+        stage.run(&format!("match {engine} --nodes 300 --games 2 --openings book.txt --out m"));
+    assert_has(&report, "kaya against kaya-2");
+    assert_has(&report, "No forfeits");
+    assert_has(&stage.read("pbrain-easy.log"), "RESTART");
+    assert_eq!(stage.read("m/match.json").matches("\"checksum\": null").count(), 2);
 }
 
 fn a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours(stage: &Stage) {

@@ -1,8 +1,10 @@
 //! Runs the real `kaya` with mock engines. This executable is also the mock.
 
 mod faults;
+mod folders;
 mod formats;
 mod mock;
+mod piskvork;
 mod resuming;
 mod stage;
 mod swap2;
@@ -28,6 +30,14 @@ fn main() {
             Ok(())
         })
     };
-    let tests = [faults::TESTS, formats::TESTS, resuming::TESTS, swap2::TESTS].concat();
+    let tests = [
+        faults::TESTS,
+        folders::TESTS,
+        formats::TESTS,
+        piskvork::TESTS,
+        resuming::TESTS,
+        swap2::TESTS,
+    ]
+    .concat();
     libtest_mimic::run(&Arguments::from_args(), tests.iter().map(trial).collect()).exit();
 }

@@ -1,10 +1,10 @@
 //! A brain that plays by rote, and misbehaves on request: `PROGRAM mock [HABIT]`.
 //!
 //! It appends its process id to `pids` and all that it hears to `heard-HABIT`, in the folder that
-//! `MOCK_NOTES` names, if any.
+//! `MOCK_NOTES` names, if any. Like Piskvork's skeletons, it clears its board only at `RESTART`.
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::process::{self, Command};
@@ -33,18 +33,31 @@ impl Mock {
         note("pids", &process::id().to_string());
         match self.habit.as_str() {
             "sleep" => hang(),
-            "parent" => drop(Command::new(env::current_exe()?).args(["mock", "sleep"]).spawn()?),
+            "broken" => {
+                eprintln!("no weights\nsee the manual");
+                process::exit(1);
+            }
             "noisy" => self.say("Mock 1,0 (c) nobody")?,
             _ => {}
         }
         let mut is_opening = false;
-        for line in io::stdin().lock().lines() {
-            let line = line?;
-            note(&format!("heard-{}", self.habit), &line);
+        for line in io::stdin().lock().split(b'\n') {
+            let line = String::from_utf8_lossy(&line?).into_owned();
+            if line.ends_with('\r') {
+                note(&format!("crlf-{}", self.habit), "");
+            }
+            let line = line.trim_end();
+            note(&format!("heard-{}", self.habit), line);
             let numbers: Vec<i32> = line.split([' ', ',']).flat_map(str::parse).collect();
             match (line.split(' ').next().unwrap_or_default(), &numbers[..]) {
                 ("START", &[side]) => self.start([side, side])?,
                 ("RECTSTART", &[width, height]) => self.start([width, height])?,
+                ("RESTART", _) => self.restart()?,
+                ("INFO", _) if self.habit == "grumbler" && line.starts_with("INFO rule") => {
+                    self.say("ERROR no rule")?;
+                    self.say("UNKNOWN key")?;
+                }
+                ("PLAY", &[x, y]) => self.put([x, y])?,
                 ("SWAP2BOARD", _) => (self.stones, is_opening) = (HashSet::new(), true),
                 ("DONE", _) if std::mem::take(&mut is_opening) => self.negotiate()?,
                 ("BEGIN" | "DONE", _) => self.play()?,
@@ -54,7 +67,12 @@ impl Mock {
                 }
                 ("END", _) if self.habit == "noisy" => hang(),
                 ("END", _) => break,
-                (_, &[x, y] | &[x, y, _]) => _ = self.stones.insert([x, y]),
+                (_, &[x, y] | &[x, y, _]) => {
+                    let is_new = self.stones.insert([x, y]);
+                    if !is_new && self.habit == "skeleton" {
+                        self.say(&format!("ERROR [{x},{y}] is taken"))?;
+                    }
+                }
                 _ => {}
             }
         }
@@ -62,12 +80,24 @@ impl Mock {
     }
 
     fn start(&mut self, size: [i32; 2]) -> io::Result<()> {
-        let is_first = std::mem::replace(&mut self.size, size) == [0, 0];
-        self.stones.clear();
+        self.size = size;
         match self.habit.as_str() {
             "refuse" => self.say("ERROR unsupported size"),
-            "one-game" if !is_first => process::exit(0),
+            "flaky" if count_notes("heard-flaky", "START 15") == 2 => self.say("ERROR not now"),
+            "fading" if count_notes("heard-fading", "START 15") > 2 => self.say("ERROR no more"),
             _ => self.say("OK"),
+        }
+    }
+
+    fn restart(&mut self) -> io::Result<()> {
+        match self.habit.as_str() {
+            "no-restart" | "fading" => self.say("UNKNOWN command"),
+            "one-game" => process::exit(0),
+            "deaf" => Ok(()),
+            _ => {
+                self.stones.clear();
+                self.say("OK")
+            }
         }
     }
 
@@ -88,7 +118,19 @@ impl Mock {
                 process::exit(3);
             }
             "quit" => process::exit(0),
-            "hang" | "parent" => hang(),
+            "hang" => hang(),
+            "parent" => {
+                start_child()?;
+                hang();
+            }
+            "ponder" => {
+                note("pondering", &format!("{}\n{}", process::id(), start_child()?));
+                thread::spawn(|| {
+                    loop {
+                        thread::yield_now();
+                    }
+                });
+            }
             "babble" => loop {
                 self.say("DEBUG still thinking")?;
             },
@@ -106,9 +148,19 @@ impl Mock {
             _ => {}
         }
         let [x, y] = self.choose();
+        self.say(&format!("MESSAGE depth 1 ev {}", self.stones.len() + 1))?;
+        if self.habit == "suggest" {
+            self.say(&format!("SUGGEST {x},{y}"))
+        } else {
+            self.put([x, y])
+        }
+    }
+
+    fn put(&mut self, [x, y]: [i32; 2]) -> io::Result<()> {
         self.stones.insert([x, y]);
-        self.say(&format!("MESSAGE depth 1 ev {}", self.stones.len()))?;
-        self.say(&format!("{x},{y}"))
+        let remarks = [" 35", ",35", " 9,9 is next", "!"];
+        let remark = if self.habit == "wordy" { remarks[self.stones.len() / 2 % 4] } else { "" };
+        self.say(&format!("{x},{y}{remark}"))
     }
 
     /// `rows` fills the board from the last point back, and so makes a five at once against any
@@ -128,9 +180,28 @@ impl Mock {
     }
 
     fn say(&self, line: &str) -> io::Result<()> {
-        let end = if self.habit == "noisy" { "\r\n" } else { "\n" };
-        io::stdout().write_all(format!("{line}{end}").as_bytes())
+        let end = match self.habit.as_str() {
+            "noisy" => "\r\n",
+            "cr" => "\r",
+            _ => "\n",
+        };
+        io::stdout().write_all(format!("{line}{end}").as_bytes())?;
+        io::stdout().flush()
     }
+}
+
+/// Starts a process that does nothing, and returns its id.
+fn start_child() -> io::Result<u32> {
+    let id = Command::new(env::current_exe()?).args(["mock", "sleep"]).spawn()?.id();
+    // It may be suspended before it can note this itself.
+    note("pids", &id.to_string());
+    note("children", &id.to_string());
+    Ok(id)
+}
+
+fn count_notes(name: &str, line: &str) -> usize {
+    let folder = env::var_os("MOCK_NOTES").unwrap_or_default();
+    fs::read_to_string(Path::new(&folder).join(name)).unwrap_or_default().matches(line).count()
 }
 
 fn hang() -> ! {

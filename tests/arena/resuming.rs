@@ -15,7 +15,7 @@ crate::tests![
     a_rebuilt_brain_is_another_engine,
     a_folder_in_use_is_refused,
     shards_merge_into_the_whole_match,
-    a_format_1_folder_opens,
+    the_report_ranks_by_joint_ratings,
 ];
 
 /// The games without their times, which differ from run to run.
@@ -44,13 +44,13 @@ fn kills_lose_and_repeat_no_game(stage: &Stage) {
     stage.write("heard-steady", "");
 
     let report = stage.run(&format!("{command} killed"));
-    assert_eq!(stage.read("heard-steady").matches("START").count(), left);
+    assert_eq!(stage.read("heard-steady").matches("INFO rule").count(), 1 + left);
     assert!(stage.read("killed/games.jsonl").starts_with(&saved));
     assert_eq!(report, stage.run(&format!("{command} whole")));
     assert_eq!(timeless(stage.games("killed")), timeless(stage.games("whole")));
     assert_eq!(stage.count_lines("killed/games.sgf"), 300);
     assert_eq!(stage.read("killed/results.pgn").matches("[Result").count(), 300);
-    assert_eq!(fs::read_dir(stage.path("killed/psq")).unwrap().count(), 300);
+    assert!((1..=300).all(|game| stage.path(&format!("killed/psq/{game:06}.psq")).exists()));
 }
 
 const SHORT: &str = "match @rows @scatter --games 4 --openings book.txt --out m";
@@ -162,13 +162,28 @@ fn shards_merge_into_the_whole_match(stage: &Stage) {
     stage.refuses("report whole nowhere", "nowhere holds no match");
 }
 
-/// The files in `format-1` are as that format's first writer left them, and must never change.
-fn a_format_1_folder_opens(stage: &Stage) {
-    fs::create_dir(stage.path("m")).unwrap();
-    stage.write("m/match.json", include_str!("format-1/match.json"));
-    stage.write("m/games.jsonl", include_str!("format-1/games.jsonl"));
-    assert_has(&stage.run("report m"), "renju 15x15: 2 of 4 games");
-    let resumed = stage.run("match --rule renju --games 4 --nodes 500 --openings book.txt --out m");
-    assert_has(&resumed, "4 of 4 games");
-    assert!(stage.read("m/games.jsonl").starts_with(include_str!("format-1/games.jsonl")));
+fn the_report_ranks_by_joint_ratings(stage: &Stage) {
+    let meetings =
+        [("master", "strong", 40, 0), ("normal", "easy", 36, 4), ("master", "normal", 2, 0)];
+    for (number, (first, second, wins, losses)) in meetings.into_iter().enumerate() {
+        let engines = format!("@rows,name={first} @rows,name={second}");
+        let games = wins + losses;
+        stage.run(&format!(
+            "match {engines} --games {games} --draw-after 9 --openings book.txt --out {number}"
+        ));
+        let decided =
+            stage.games(&number.to_string()).into_iter().enumerate().map(|(n, mut game)| {
+                let winner = if n < wins { first } else { second };
+                game["winner"] = if game["black"] == winner { "black" } else { "white" }.into();
+                game["reason"] = "five".into();
+                format!("{game}\n")
+            });
+        stage.write(&format!("{number}/games.jsonl"), &decided.collect::<String>());
+    }
+    let report = stage.run("report 0 1 2");
+    let rows = report.lines().skip(3).take(4).map(|row| row.split_whitespace().collect::<Vec<_>>());
+    let ranking: Vec<_> = rows.map(|row| [row[1], row[4]]).collect();
+    // The gaps are those of 40.49 to 0.49, of 2.024 to 0.024, and of 36 to 4.
+    let expected = [["master", "+673"], ["strong", "-94"], ["normal", "-99"], ["easy", "-480"]];
+    assert_eq!(ranking, expected);
 }

@@ -15,7 +15,15 @@ pub struct Stage(PathBuf);
 impl Stage {
     /// An empty folder, but for `book.txt` with two openings.
     pub fn new(name: &str) -> Self {
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("arena").join(name);
+        Self::at(Path::new(env!("CARGO_TARGET_TMPDIR")).join("arena").join(name))
+    }
+
+    /// Another such folder, inside this one.
+    pub fn inner(&self, name: &str) -> Self {
+        Self::at(self.path(name))
+    }
+
+    fn at(path: PathBuf) -> Self {
         let _ = fs::remove_dir_all(&path);
         fs::create_dir_all(&path).unwrap();
         fs::write(path.join("book.txt"), "h8i9\nh8i9i7\n").unwrap();
@@ -31,17 +39,19 @@ impl Stage {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
 
     /// Starts `kaya` with the words of `line`. A word `@HABIT,SETTING,...` is an `--engine` for
     /// the mock with that habit, under the habit's name. Words after a `--` there follow its command.
+    /// In any other word, `~` stands for a space.
     pub fn start(&self, line: &str) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
         for word in line.split(' ') {
             match word.strip_prefix('@') {
                 Some(mock) => command.args(["--engine", &engine(mock)]),
-                None => command.arg(word),
+                None => command.arg(word.replace('~', " ")),
             };
         }
         command.current_dir(&self.0).env("MOCK_NOTES", &self.0);
@@ -75,15 +85,32 @@ impl Stage {
         self.read(name).matches('\n').count()
     }
 
+    /// How often the mock with `habit` has heard `command`.
+    pub fn heard(&self, habit: &str, command: &str) -> usize {
+        let heard = self.read(&format!("heard-{habit}"));
+        heard.lines().filter(|line| line.split(' ').next() == Some(command)).count()
+    }
+
+    /// The states of the living processes whose ids the file `name` lists. `T` is stopped.
+    #[cfg(target_os = "linux")]
+    pub fn states(&self, name: &str) -> Vec<char> {
+        let stat = |id: &str| procfs::process::Process::new(id.parse().ok()?).ok()?.stat().ok();
+        let ids = self.read(name);
+        ids.lines().filter_map(stat).map(|stat| stat.state).filter(|&state| state != 'Z').collect()
+    }
+
     /// Waits until every mock started here has ended. Only Linux is asked.
     pub fn assert_no_engine_lives(&self) {
-        let lives = |pid: &str| {
-            let stat = fs::read_to_string(format!("/proc/{pid}/stat"));
-            stat.is_ok_and(|stat| !stat.contains(") Z "))
-        };
         assert!(self.count_lines("pids") > 0);
-        wait_until("the engines have ended", || !self.read("pids").lines().any(lives));
+        #[cfg(target_os = "linux")]
+        wait_until("the engines have ended", || self.states("pids").is_empty());
     }
+}
+
+#[cfg(unix)]
+pub fn signal(runner: &Child, name: &str) {
+    let line = format!("kill -s {name} {}", runner.id());
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }
 
 /// Unless a test says otherwise, a mock has all the time that a busy machine may need.

@@ -1,13 +1,16 @@
 //! An engine's process. Whatever it does, it cannot block the runner or outlive it.
 
-mod leash;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod group;
 mod output;
 mod vitals;
 
 use std::io::{self, Write};
 use std::path::{self, Path};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -15,23 +18,25 @@ use anyhow::{Context, Result};
 
 use super::contestant::{BUILT_IN, Contestant};
 use crate::line_reader;
-use leash::Leash;
-use output::LastLine;
+use group::ProcessGroup;
+use output::Remarks;
 pub use output::Reply;
 
 /// The replies that may wait unread. An engine that floods more is made to wait.
 const BACKLOG: usize = 64;
 
+/// The longest wait for a crashed engine's exit status and the end of its stderr.
+const POST_MORTEM_TIME: Duration = Duration::from_secs(1);
+
 /// Dropping it kills the engine and all that it has started.
 pub struct Process {
-    child: Child,
+    group: ProcessGroup,
     input: Option<Sender<String>>,
+    line_end: &'static str,
     /// Each with the time at which it was read. It disconnects when the engine's output closes.
     pub replies: Receiver<(Reply, Instant)>,
-    /// The last line on the engine's stderr.
-    complaint: LastLine,
-    stray: LastLine,
-    _leash: Leash,
+    remarks: Remarks,
+    stderr_reader: JoinHandle<()>,
 }
 
 impl Process {
@@ -44,94 +49,111 @@ impl Process {
     fn spawn(engine: &Contestant) -> io::Result<Self> {
         let mut command = command(engine)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, leash) = Leash::spawn(&mut command)?;
+        let mut group = ProcessGroup::spawn(&mut command)?;
+        let child = &mut group.engine;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
 
         // Each thread ends when its pipe or its channel closes.
         let (input, queue) = mpsc::channel::<String>();
         let (sender, replies) = mpsc::sync_channel(BACKLOG);
-        let (complaint, stray) = (LastLine::default(), LastLine::default());
-        let (new_complaint, new_stray) = (complaint.clone(), stray.clone());
-        let process = Self { child, input: Some(input), replies, complaint, stray, _leash: leash };
+        let remarks = Remarks::default();
+        let (on_stdout, on_stderr) = (remarks.clone(), remarks.clone());
         thread::Builder::new()
             .spawn(move || queue.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new().spawn(move || {
-            output::replies(stdout, new_stray)
+            output::replies(stdout, on_stdout)
                 .try_for_each(|reply| sender.send((reply, Instant::now())))
         })?;
-        thread::Builder::new().spawn(move || {
-            line_reader::lines(stderr).for_each(|line| new_complaint.set(&line.text))
+        let stderr_reader = thread::Builder::new().spawn(move || {
+            line_reader::lines(stderr).for_each(|line| on_stderr.add_stderr(&line.text))
         })?;
-        Ok(process)
+        let line_end = engine.line_end();
+        Ok(Self { group, input: Some(input), line_end, replies, remarks, stderr_reader })
     }
 
     /// Queues whole lines. If the engine has gone, the wait for its reply will tell.
-    pub fn send(&self, lines: String) {
-        let _ = self.input.as_ref().map(|input| input.send(lines));
+    pub fn send(&self, lines: &str) {
+        let _ = self.input.as_ref().map(|input| input.send(lines.replace('\n', self.line_end)));
+    }
+
+    /// Takes the CPU from the engine and its child processes, until [`Self::resume`].
+    pub fn suspend(&mut self) {
+        self.group.suspend();
+    }
+
+    pub fn resume(&mut self) {
+        self.group.resume();
     }
 
     /// The most bytes that the engine has held, with its child processes.
     pub fn memory(&self) -> u64 {
-        vitals::memory(self.child.id())
+        vitals::memory(self.group.engine.id())
     }
 
-    /// Waits until the engine has nothing left to do, or until `deadline`.
-    pub fn let_settle(&self, deadline: Instant) {
-        while Instant::now() < deadline && vitals::is_busy(self.child.id()) {
-            thread::sleep(Duration::from_micros(100));
-        }
+    /// Waits until the engine has nothing left to do. Returns false if `deadline` comes first.
+    pub fn wait_until_idle(&self, deadline: Instant) -> bool {
+        vitals::wait_until_idle(self.group.engine.id(), deadline)
     }
 
     /// Takes the last line on the engine's stdout that meant nothing in the protocol.
     pub fn take_stray(&self) -> String {
-        self.stray.take()
+        self.remarks.take_stray()
+    }
+
+    /// Takes the count of its `ERROR` lines and the first of them, if there are any.
+    pub fn take_errors(&self) -> Option<(u64, String)> {
+        self.remarks.take_errors()
     }
 
     /// Whether the engine has failed. One that exits with success may be only a launcher.
     pub fn has_failed(&mut self) -> bool {
-        matches!(self.child.try_wait(), Ok(Some(status)) if !status.success())
+        matches!(self.group.engine.try_wait(), Ok(Some(status)) if !status.success())
     }
 
-    /// How an engine whose output has closed came to its end.
-    pub fn post_mortem(&mut self) -> String {
-        // Time for its exit and its last words to arrive, and for a signal that is ending the
-        // whole match to reach the runner too.
+    fn is_running(&mut self) -> bool {
+        matches!(self.group.engine.try_wait(), Ok(None))
+    }
+
+    /// How an engine whose output has closed came to its end, and the last that it printed.
+    pub fn post_mortem(&mut self) -> (String, String) {
+        // Time for a signal that is ending the whole match to reach the runner too.
         thread::sleep(Duration::from_millis(50));
-        let status = self.child.try_wait().ok().flatten();
+        self.wait_while(POST_MORTEM_TIME, |it| it.is_running() || !it.stderr_reader.is_finished());
+        let status = self.group.engine.try_wait().ok().flatten();
         let status = status.map_or("it closed its output".into(), |status| status.to_string());
-        let complaint = self.complaint.take();
-        if complaint.is_empty() { status } else { format!("{status}, after {complaint:?}") }
+        let stderr = self.remarks.take_stderr();
+        (status, if stderr.is_empty() { self.take_stray() } else { stderr })
     }
 
     /// Sends END, and gives the engine `grace` to exit by itself.
     pub fn dismiss(mut self, grace: Duration) {
-        self.send("END\n".into());
+        self.resume();
+        self.send("END\n");
         self.input = None;
-        let deadline = Instant::now() + grace;
-        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
+        self.wait_while(grace, Self::is_running);
+    }
+
+    fn wait_while(&mut self, longest: Duration, holds: impl Fn(&mut Self) -> bool) {
+        let deadline = Instant::now() + longest;
+        while holds(self) && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Both fail only if it has already gone. The leash takes its children.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 fn command(engine: &Contestant) -> io::Result<Command> {
-    let (program, arguments) = match engine.command.split_first() {
-        Some((name, [])) if name == BUILT_IN => (env::current_exe()?, &["brain".to_owned()][..]),
+    let (program, arguments) = engine.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut command = if program == BUILT_IN {
+        let mut kaya = Command::new(env::current_exe()?);
+        kaya.arg("brain");
+        kaya
+    } else if Path::new(program).is_file() {
         // A file here is meant, whatever `dir` is and whatever PATH holds.
-        Some((file, arguments)) if Path::new(file).is_file() => (path::absolute(file)?, arguments),
-        Some((name, arguments)) => (name.into(), arguments),
-        None => return Err(io::ErrorKind::InvalidInput.into()),
+        Command::new(path::absolute(program)?)
+    } else {
+        Command::new(program)
     };
-    let mut command = Command::new(program);
     command.args(arguments);
     if let Some(dir) = &engine.dir {
         command.current_dir(dir);

@@ -1,7 +1,9 @@
 //! Picks the replies out of all that a brain prints.
 
+use std::collections::VecDeque;
 use std::io::Read;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::mem::take;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::arena::outcome::Opinion;
 use crate::line_reader;
@@ -9,61 +11,112 @@ use crate::line_reader;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
     Ok,
-    /// With the last score that the brain gave since its move before.
-    Move {
-        x: i64,
-        y: i64,
+    /// A line that begins with a point. Only swap2 gives a meaning to any `more` after it.
+    Points {
+        first: (i64, i64),
+        more: Vec<(i64, i64)>,
+        /// The last score that the brain gave since its move before.
         score: Option<Opinion>,
     },
-    /// In swap2: the choice of Black, and several stones at once.
+    /// A move that the brain makes only once it is told to `PLAY` it.
+    Suggest(i64, i64),
+    /// In swap2, the choice of Black.
     Swap,
-    Stones(Vec<(i64, i64)>),
     /// The start of an `ERROR` or `UNKNOWN` line.
     Error(String),
 }
 
-/// The start of the latest line of some kind, shared between threads.
+/// What is kept of a brain's other output, shared with the threads that read it.
 #[derive(Clone, Default)]
-pub struct LastLine(Arc<Mutex<String>>);
+pub struct Remarks(Arc<Mutex<Kept>>);
 
-impl LastLine {
-    pub fn set(&self, line: &str) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = excerpt(line);
+#[derive(Default)]
+struct Kept {
+    /// The last line on stdout that is outside the protocol.
+    stray: String,
+    /// The last few lines, since a message on usage or a stack trace takes several.
+    stderr: VecDeque<String>,
+    /// The count of `ERROR` and `UNKNOWN` lines, and the first.
+    errors: Option<(u64, String)>,
+}
+
+impl Remarks {
+    const STDERR_LINES: usize = 4;
+
+    fn lock(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn take(&self) -> String {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    pub fn add_stderr(&self, line: &str) {
+        let stderr = &mut self.lock().stderr;
+        if stderr.len() == Self::STDERR_LINES {
+            stderr.pop_front();
+        }
+        stderr.push_back(excerpt(line));
+    }
+
+    pub fn take_stderr(&self) -> String {
+        Vec::from(take(&mut self.lock().stderr)).join(" / ")
+    }
+
+    pub fn take_stray(&self) -> String {
+        take(&mut self.lock().stray)
+    }
+
+    pub fn take_errors(&self) -> Option<(u64, String)> {
+        self.lock().errors.take()
     }
 }
 
-/// The replies in `output`. A banner, or any other line outside the protocol, goes to `stray`.
-pub fn replies(output: impl Read, stray: LastLine) -> impl Iterator<Item = Reply> {
+/// The replies in `output`. Its errors are counted in `remarks`, where a banner or any other line
+/// outside the protocol goes too.
+pub fn replies(output: impl Read, remarks: Remarks) -> impl Iterator<Item = Reply> {
     let mut score = None;
     line_reader::lines(output).filter_map(move |line| {
-        let word = line.text.split(|c: char| !c.is_ascii_alphabetic()).next()?;
-        match word.to_ascii_uppercase().as_str() {
-            "OK" => Some(Reply::Ok),
-            "ERROR" | "UNKNOWN" => Some(Reply::Error(excerpt(&line.text))),
-            "SWAP" => Some(Reply::Swap),
-            "DEBUG" => None,
-            "MESSAGE" => {
-                score = opinion(&line.text).or(score.take());
+        let text = line.text.as_str();
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let word = text[..text.len() - rest.len()].to_ascii_uppercase();
+        match (word.as_str(), &points(rest)[..]) {
+            ("", &[first, ref more @ ..]) => {
+                Some(Reply::Points { first, more: more.into(), score: score.take() })
+            }
+            ("SUGGEST", &[(x, y), ..]) => Some(Reply::Suggest(x, y)),
+            ("OK", _) => Some(Reply::Ok),
+            ("SWAP", _) => Some(Reply::Swap),
+            ("ERROR" | "UNKNOWN", _) => {
+                remarks.lock().errors.get_or_insert_with(|| (0, excerpt(text))).0 += 1;
+                Some(Reply::Error(excerpt(text)))
+            }
+            ("MESSAGE", _) => {
+                score = opinion(text).or(score.take());
                 None
             }
+            ("DEBUG", _) => None,
             _ => {
-                if let Some((x, y)) = point(&line.text) {
-                    return Some(Reply::Move { x, y, score: score.take() });
-                }
-                stray.set(&line.text);
-                line.text.split_whitespace().map(point).collect::<Option<_>>().map(Reply::Stones)
+                remarks.lock().stray = excerpt(text);
+                None
             }
         }
     })
 }
 
-fn point(line: &str) -> Option<(i64, i64)> {
-    let (x, y) = line.split_once(',')?;
-    x.trim().parse().ok().zip(y.trim().parse().ok())
+/// The points `x,y` that `text` begins with. As in Piskvork, anything may follow them.
+fn points(mut text: &str) -> Vec<(i64, i64)> {
+    let next = || {
+        let (x, rest) = number(text)?;
+        let (y, rest) = number(rest.trim_start().strip_prefix(',')?)?;
+        text = rest;
+        Some((x, y))
+    };
+    std::iter::from_fn(next).collect()
+}
+
+/// The whole number that `text` begins with, and what follows it.
+fn number(text: &str) -> Option<(i64, &str)> {
+    let text = text.trim_start();
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
 
 /// The word after `ev`, `eval` or `score`, if it looks like a score.
@@ -90,15 +143,28 @@ mod tests {
         let output =
             b"Brain 1,0 by \xff\r\nOK ready\r\nDEBUG 1,1\nMESSAGE depth 2-3 ev 35 n 1\n7, 8\n\
             MESSAGE Depth 9 | Eval +M5 | Node 1K\nMESSAGE Speed 5K\n-1,99\n3,3\nOKAY\nERROR no\n";
+        let points = |first, score| Reply::Points { first, more: Vec::new(), score };
         let expected = [
             Reply::Ok,
-            Reply::Move { x: 7, y: 8, score: Some(Opinion::Number(35)) },
-            Reply::Move { x: -1, y: 99, score: Some(Opinion::Word("+M5".into())) },
-            Reply::Move { x: 3, y: 3, score: None },
+            points((7, 8), Some(Opinion::Number(35))),
+            points((-1, 99), Some(Opinion::Word("+M5".into()))),
+            points((3, 3), None),
             Reply::Error("ERROR no".into()),
         ];
-        let stray = LastLine::default();
-        assert_eq!(replies(&output[..], stray.clone()).collect::<Vec<_>>(), expected);
-        assert_eq!(stray.take(), "OKAY");
+        let remarks = Remarks::default();
+        assert_eq!(replies(&output[..], remarks.clone()).collect::<Vec<_>>(), expected);
+        assert_eq!(remarks.take_stray(), "OKAY");
+        assert_eq!(remarks.take_errors(), Some((1, "ERROR no".into())));
+    }
+
+    #[test]
+    fn any_text_may_follow_a_move() {
+        for text in ["2,0 35", "2,0,35", "2,0;x", "+2, 00 (best)", "2 ,0-1"] {
+            assert_eq!(points(text), [(2, 0)], "{text}");
+        }
+        assert_eq!(points("7,7 8,7  7,8 even"), [(7, 7), (8, 7), (7, 8)]);
+        for text in ["2", "2 0", "2,", "2,x", "at 2,0"] {
+            assert_eq!(points(text), [], "{text}");
+        }
     }
 }

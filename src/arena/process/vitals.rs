@@ -1,13 +1,14 @@
 //! What the system tells of a running process.
 
 #[cfg(target_os = "linux")]
-pub use linux::{is_busy, memory};
+pub use linux::{memory, wait_until_idle};
 #[cfg(not(target_os = "linux"))]
-pub use others::{is_busy, memory};
+pub use others::{memory, wait_until_idle};
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::fs;
+    use std::time::{Duration, Instant};
+    use std::{fs, thread};
 
     /// The file `name` of each of the process's threads.
     fn of_threads(pid: u32, name: &str) -> impl Iterator<Item = String> {
@@ -31,8 +32,19 @@ mod linux {
         1024 * kilobytes.unwrap_or(0) + children(pid).into_iter().map(memory).sum::<u64>()
     }
 
+    /// Returns false if the process is still busy at `deadline`.
+    pub fn wait_until_idle(pid: u32, deadline: Instant) -> bool {
+        while is_busy(pid) {
+            if Instant::now() >= deadline {
+                return false;
+            }
+            thread::sleep(Duration::from_micros(100));
+        }
+        true
+    }
+
     /// Whether a thread of the process or of a descendant is running, or waits only for a core.
-    pub fn is_busy(pid: u32) -> bool {
+    fn is_busy(pid: u32) -> bool {
         let runs =
             |stat: String| stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('R'));
         of_threads(pid, "stat").any(runs) || children(pid).into_iter().any(is_busy)
@@ -41,6 +53,9 @@ mod linux {
 
 #[cfg(not(target_os = "linux"))]
 mod others {
+    use std::thread;
+    use std::time::{Duration, Instant};
+
     use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
     /// The resident bytes of the process itself, now.
@@ -51,8 +66,10 @@ mod others {
         system.process(pid).map_or(0, Process::memory)
     }
 
-    /// These systems do not tell.
-    pub fn is_busy(_pid: u32) -> bool {
-        false
+    /// These systems do not tell whether a thread is running, so a short pause has to do.
+    pub fn wait_until_idle(_pid: u32, deadline: Instant) -> bool {
+        const PAUSE: Duration = Duration::from_millis(5);
+        thread::sleep(PAUSE.min(deadline.saturating_duration_since(Instant::now())));
+        true
     }
 }

@@ -1,0 +1,107 @@
+//! A match's games in the formats of other programs: a psq file each, one SGF and one PGN.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::files;
+use crate::record::{Record, pgn, psq, sgf};
+
+const SGF: &str = "games.sgf";
+const PGN: &str = "results.pgn";
+const PSQ: &str = "psq";
+
+/// All that is written in the match's folder.
+pub const NAMES: [&str; 3] = [SGF, PGN, PSQ];
+
+/// The files, ready for more games.
+pub struct Exports {
+    folder: PathBuf,
+    sgf: File,
+    pgn: File,
+    /// The new names of files that differed from the record, and were moved out of the way.
+    pub kept: Vec<PathBuf>,
+}
+
+impl Exports {
+    pub fn add(&mut self, number: u64, game: &Record) -> io::Result<()> {
+        let path = psq_path(&self.folder, number);
+        if path.exists() {
+            self.kept.push(move_aside(&path)?);
+        }
+        files::replace(&path, psq::write(game).as_bytes())?;
+        self.sgf.write_all(sgf::write(game).as_bytes())?;
+        self.pgn.write_all(pgn::write(game).as_bytes())
+    }
+}
+
+/// Brings the files into line with the saved games, and loses nothing that the user put in them.
+pub struct Restoration {
+    folder: PathBuf,
+    sgf: String,
+    pgn: String,
+}
+
+impl Restoration {
+    pub fn begin(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder.join(PSQ))?;
+        Ok(Self { folder: folder.into(), sgf: String::new(), pgn: String::new() })
+    }
+
+    /// Takes the next saved game. Its psq file is written only if it is missing, is cut short, or
+    /// ends in Piskvork's bare result code where the rule could stand.
+    pub fn add(&mut self, number: u64, game: &Record) -> io::Result<()> {
+        self.sgf += &sgf::write(game);
+        self.pgn += &pgn::write(game);
+        let (path, text) = (psq_path(&self.folder, number), psq::write(game));
+        let old = read_if_present(&path)?;
+        let moves_and_names = str::from_utf8(&old).map(without_result_code);
+        if old != text.as_bytes() && moves_and_names.is_ok_and(|old| text.starts_with(old)) {
+            files::replace(&path, text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<Exports> {
+        let mut kept = Vec::new();
+        let mut restore = |name, text: String| {
+            let path = self.folder.join(name);
+            let old = read_if_present(&path)?;
+            if !text.as_bytes().starts_with(&old) {
+                kept.push(move_aside(&path)?);
+            }
+            if old != text.as_bytes() {
+                files::replace(&path, text.as_bytes())?;
+            }
+            File::options().append(true).create(true).open(path)
+        };
+        let (sgf, pgn) = (restore(SGF, self.sgf)?, restore(PGN, self.pgn)?);
+        Ok(Exports { folder: self.folder, sgf, pgn, kept })
+    }
+}
+
+fn psq_path(folder: &Path, number: u64) -> PathBuf {
+    folder.join(PSQ).join(format!("{number:06}.psq"))
+}
+
+fn without_result_code(psq: &str) -> &str {
+    let parts = psq.trim_end().rsplit_once('\n');
+    parts.filter(|(_, last)| last.parse::<i32>().is_ok()).map_or(psq, |(rest, _)| rest)
+}
+
+fn read_if_present(path: &Path) -> io::Result<Vec<u8>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        read => read,
+    }
+}
+
+/// Renames a file to the first free name `kept-N-NAME`, and returns that.
+fn move_aside(path: &Path) -> io::Result<PathBuf> {
+    let name = path.file_name().unwrap_or_default().display();
+    let mut paths = (1..u32::MAX).map(|n| path.with_file_name(format!("kept-{n}-{name}")));
+    let free = paths.find(|path| path.symlink_metadata().is_err());
+    let free = free.ok_or(ErrorKind::AlreadyExists)?;
+    fs::rename(path, &free)?;
+    Ok(free)
+}
