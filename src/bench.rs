@@ -72,3 +72,20 @@ pub fn run(
     writeln!(out, "nodes/s {:.0}", nodes as f64 / time.as_secs_f64())?;
     writeln!(out, "signature {signature:016x}")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A refactor or a speed-up leaves it as it is. A change to the search or to the weights
+    /// brings a new one, with its match result in the commit message.
+    const SIGNATURE: &str = "ce13126312d99a3b";
+
+    #[test]
+    fn the_signature_is_the_pinned_one() {
+        let mut output = Vec::new();
+        run(Network::built_in(), DEPTH, 1, Simd::detect(), &mut output).unwrap();
+        let output = String::from_utf8(output).unwrap();
+        assert_eq!(output.lines().last(), Some(&*format!("signature {SIGNATURE}")));
+    }
+}
