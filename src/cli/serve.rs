@@ -1,11 +1,11 @@
 //! `kaya serve`.
 
 use std::io::{self, Write};
-use std::net::{TcpListener, ToSocketAddrs};
+use std::net::{IpAddr, TcpListener, ToSocketAddrs};
 
 use anyhow::{Context, Result};
 
-use crate::serve::{self, PublicUrl, Site};
+use crate::serve::{self, Proxies, PublicUrl, Site};
 
 const DEFAULT_PORT: u16 = 5555;
 
@@ -21,6 +21,9 @@ pub struct Serve {
     /// Where others find the server, such as https://five.example.org behind a reverse proxy
     #[arg(long, value_name = "URL")]
     public_url: Option<PublicUrl>,
+    /// A reverse proxy on another computer, whose X-Forwarded-For header tells visitors apart. One on this computer needs no flag
+    #[arg(long, value_name = "ADDRESS")]
+    proxy: Vec<IpAddr>,
 }
 
 impl Serve {
@@ -41,6 +44,6 @@ impl Serve {
             false => "Whoever can reach this address can play.",
         };
         writeln!(io::stdout(), "Open {}\n{reach} Ctrl-C ends all games.", site.url())?;
-        Ok(serve::run(listener, site)?)
+        Ok(serve::run(listener, site, Proxies(self.proxy.clone()))?)
     }
 }

@@ -1,116 +1,84 @@
-//! Accepts connections up to a limit, and closes those that fall silent.
+//! Accepts connections, and shares their limited number among the visitors.
 
-use std::io;
+use std::io::{self, Read, Write};
 use std::net::SocketAddr;
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
 
-use axum::serve::Listener;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use axum::extract::connect_info::Connected;
+use axum::serve::{self, IncomingStream};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::{Instant, Sleep, sleep};
 
-use super::limits::{CONNECTIONS, SILENCE};
+use super::connection::Connection;
+use super::lease::Lease;
+use super::limits::{CONNECTION_SHARE, CONNECTIONS, SPARE_FILES};
+use super::share;
+use super::visitor::{Proxies, Visitor};
 
 pub struct Door {
-    listener: TcpListener,
-    places: Arc<Semaphore>,
+    socket: TcpListener,
+    proxies: Arc<Proxies>,
+    leases: Vec<Lease>,
+    /// The most connections at once.
+    capacity: usize,
 }
 
 impl Door {
-    pub fn new(listener: TcpListener) -> Self {
-        Self { listener, places: Arc::new(Semaphore::new(CONNECTIONS)) }
+    /// Raises the process's limit of open files as far as need be, or else makes do with it.
+    pub fn new(socket: TcpListener, proxies: Proxies) -> io::Result<Self> {
+        let wanted = CONNECTIONS as u64 + SPARE_FILES;
+        let files = rlimit::increase_nofile_limit(wanted)?.min(wanted);
+        let capacity = files.saturating_sub(SPARE_FILES).max(files / 2) as usize;
+        Ok(Self { socket, proxies: proxies.into(), leases: Vec::new(), capacity })
+    }
+
+    /// A lease for `visitor`. If none is free, another is revoked for it, if any gives way.
+    fn grant(&mut self, visitor: Visitor) -> Option<Lease> {
+        self.leases.retain(Lease::is_held);
+        if self.leases.len() >= self.capacity {
+            let claims = self.leases.iter().map(Lease::claim).enumerate();
+            self.leases.swap_remove(share::gives_way(claims, visitor, CONNECTION_SHARE)?).revoke();
+        }
+        let lease = Lease::new(visitor, Arc::clone(&self.proxies));
+        self.leases.push(lease.clone());
+        Some(lease)
+    }
+
+    fn refuse(&self, stream: TcpStream) -> io::Result<()> {
+        let text = format!("The server is full: it keeps {} connections at most.", self.capacity);
+        let head = format!("HTTP/1.1 503 Service Unavailable\r\nContent-Length: {}", text.len());
+        let mut stream = stream.into_std()?;
+        // Closing a socket with an unread request resets it, and the client loses the reply.
+        let _ = stream.read(&mut [0; 4096]);
+        stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{text}").as_bytes())
     }
 }
 
-impl Listener for Door {
+impl serve::Listener for Door {
     type Io = Connection;
     type Addr = SocketAddr;
 
     async fn accept(&mut self) -> (Connection, SocketAddr) {
         loop {
-            let (stream, address) = Listener::accept(&mut self.listener).await;
-            // A move is a small packet, and must not wait for company.
+            // A revoked connection must get to close its file before another is opened.
+            tokio::task::yield_now().await;
+            let (stream, peer) = serve::Listener::accept(&mut self.socket).await;
+            let Ok(own) = stream.local_addr() else { continue };
+            // Nagle's algorithm would delay moves, which are small packets.
             let _ = stream.set_nodelay(true);
-            match Arc::clone(&self.places).try_acquire_owned() {
-                Ok(_place) => {
-                    return (
-                        Connection { stream, silence: Box::pin(sleep(SILENCE)), _place },
-                        address,
-                    );
-                }
-                Err(_) => drop(turn_away(stream)),
+            match self.grant(self.proxies.peer(peer.ip(), own.ip())) {
+                Some(lease) => return (Connection::new(stream, lease), peer),
+                None => drop(self.refuse(stream)),
             }
         }
     }
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.listener.local_addr()
+        self.socket.local_addr()
     }
 }
 
-fn turn_away(stream: TcpStream) -> io::Result<()> {
-    use std::io::{Read, Write};
-    let text = format!("The server is full: it keeps {CONNECTIONS} connections at most.");
-    let head = format!("HTTP/1.1 503 Service Unavailable\r\nContent-Length: {}", text.len());
-    let mut stream = stream.into_std()?;
-    // To close on an unread request would discard the reply.
-    let _ = stream.read(&mut [0; 4096]);
-    stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{text}").as_bytes())
-}
-
-pub struct Connection {
-    stream: TcpStream,
-    silence: Pin<Box<Sleep>>,
-    _place: OwnedSemaphorePermit,
-}
-
-impl Connection {
-    /// Lets an operation wait only until the silence has lasted too long.
-    fn or_time_out<T>(
-        &mut self,
-        poll: Poll<io::Result<T>>,
-        cx: &mut Context,
-    ) -> Poll<io::Result<T>> {
-        if poll.is_pending() {
-            ready!(self.silence.as_mut().poll(cx));
-            return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
-        }
-        poll
-    }
-}
-
-impl AsyncRead for Connection {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context,
-        buffer: &mut ReadBuf,
-    ) -> Poll<io::Result<()>> {
-        let poll = Pin::new(&mut self.stream).poll_read(cx, buffer);
-        if poll.is_ready() {
-            self.silence.as_mut().reset(Instant::now() + SILENCE);
-        }
-        self.or_time_out(poll, cx)
-    }
-}
-
-impl AsyncWrite for Connection {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        let poll = Pin::new(&mut self.stream).poll_write(cx, bytes);
-        self.or_time_out(poll, cx)
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(cx)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(cx)
+impl Connected<IncomingStream<'_, Door>> for Lease {
+    fn connect_info(incoming: IncomingStream<'_, Door>) -> Self {
+        incoming.io().lease.clone()
     }
 }

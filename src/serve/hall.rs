@@ -7,20 +7,20 @@ use std::time::{Duration, Instant};
 use jiff::civil::Date;
 
 use super::engines::Engines;
-use super::limits::TABLES;
+use super::limits::{TABLE_SHARE, TABLES};
 use super::room::Room;
+use super::share;
 use super::site::Site;
-use super::table::{Refusal, Table, require};
+use super::table::{Refusal, Table};
+use super::visitor::Visitor;
 use crate::study::puzzles::{self, Puzzle};
-
-pub const NO_TABLE: &str = "This table has expired, or the server has been restarted.";
 
 pub struct Hall {
     pub site: Site,
     rooms: Mutex<HashMap<String, Arc<Room>>>,
     engines: Arc<Engines>,
-    /// The puzzles last asked for. One day's are made at a time.
-    puzzles: tokio::sync::Mutex<(Date, Vec<Puzzle>)>,
+    /// Today's puzzles, once they have been asked for.
+    puzzles: Mutex<(Date, Vec<Puzzle>)>,
 }
 
 /// 128 bits from the system's source of secrets, in hexadecimal.
@@ -45,13 +45,18 @@ impl Hall {
         self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns the table's token.
-    pub fn open(&self, table: Table) -> Result<String, Refusal> {
+    /// Returns the table's token. On a full server another table ends for it, if any gives way.
+    pub fn open(&self, table: Table, host: Visitor) -> Result<String, Refusal> {
         let (mut rooms, token) = (self.rooms(), token()?);
-        let full =
-            format!("The server is full: it keeps {TABLES} tables at most. Try again later.");
-        require(rooms.len() < TABLES, &full)?;
-        rooms.insert(token.clone(), Room::new(table, Arc::clone(&self.engines)).into());
+        if rooms.len() >= TABLES {
+            let claims = rooms.iter().map(|(token, room)| (token, room.claim()));
+            let loser = share::gives_way(claims, host, TABLE_SHARE).cloned();
+            let full = || {
+                format!("The server is full: it keeps {TABLES} tables at most. Try again later.")
+            };
+            loser.and_then(|token| rooms.remove(&token)).ok_or_else(full)?.close();
+        }
+        rooms.insert(token.clone(), Room::new(table, host, Arc::clone(&self.engines)).into());
         Ok(token)
     }
 
@@ -59,17 +64,22 @@ impl Hall {
         self.rooms().get(token).cloned()
     }
 
-    pub async fn puzzles(&self, date: Date) -> Vec<Puzzle> {
-        let mut known = self.puzzles.lock().await;
-        if known.0 != date || known.1.is_empty() {
-            let made = tokio::task::spawn_blocking(move || puzzles::of_day(date)).await;
-            *known = (date, made.unwrap_or_default());
+    pub async fn puzzles(&self, date: Date, visitor: Visitor) -> Result<Vec<Puzzle>, Refusal> {
+        let known = || self.puzzles.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = Some(known()).filter(|known| known.0 == date && !known.1.is_empty()) {
+            return Ok(known.1.clone());
         }
-        known.1.clone()
+        let failed = "The puzzles could not be made.";
+        let permit = self.engines.for_puzzles(visitor).await.ok_or(failed)?;
+        let made = permit.run(move || puzzles::of_day(date)).await.ok_or(failed)?;
+        if date == puzzles::today() {
+            *known() = (date, made.clone());
+        }
+        Ok(made)
     }
 
     fn sweep(&self, now: Instant) {
-        self.rooms().retain(|_, room| !room.expire(now));
+        self.rooms().extract_if(|_, room| now >= room.expiry()).for_each(|(_, room)| room.close());
     }
 
     pub async fn sweep_for_ever(self: Arc<Self>) {
@@ -83,28 +93,49 @@ impl Hall {
 #[cfg(test)]
 mod tests {
     use super::super::limits::{IDLE_TABLE, UNUSED_TABLE};
+    use super::super::room::NO_TABLE;
     use super::super::table::Seat;
     use super::*;
     use crate::game::{Rule, Size};
     use crate::search::Level;
 
-    #[test]
-    fn idle_tables_expire_and_make_room() {
-        let hall = Hall::new(Site::new("127.0.0.1:1".parse().unwrap(), "", None));
-        let open = |other| {
-            hall.open(Table::new(Rule::Freestyle, Size::ELEVEN, [Seat::person("Ann", "a")?, other]))
-        };
-        let (invited, watched) =
-            (open(Seat::Empty).unwrap(), open(Seat::Computer(Level::Easy)).unwrap());
-        let visit = hall.find(&watched).unwrap().enter("a").unwrap();
-        (2..TABLES).for_each(|_| _ = open(Seat::Computer(Level::Easy)).unwrap());
-        assert!(open(Seat::Empty).unwrap_err().starts_with("The server is full"));
+    fn hall() -> Hall {
+        Hall::new(Site::new("127.0.0.1:1".parse().unwrap(), "", None))
+    }
 
+    fn table(other: Seat) -> Table {
+        Table::new(Rule::Freestyle, Size::ELEVEN, [Seat::person("Ann", "a").unwrap(), other])
+    }
+
+    #[test]
+    fn idle_tables_expire() {
+        let hall = hall();
+        let [invited, watched, _unused] =
+            [Seat::Empty, Seat::Computer(Level::Easy), Seat::Computer(Level::Easy)]
+                .map(|other| hall.open(table(other), Visitor::Local).unwrap());
+        let visit = hall.find(&watched).unwrap().enter("a", Visitor::Local).unwrap();
         hall.sweep(Instant::now() + UNUSED_TABLE);
-        assert!(
-            hall.rooms().len() == 2 && hall.find(&invited).is_some() && *visit.changes.borrow()
-        );
+        assert!(hall.rooms().len() == 2 && hall.find(&invited).is_some() && visit.check().is_ok());
         hall.sweep(Instant::now() + IDLE_TABLE);
-        assert!(hall.rooms().is_empty() && !*visit.changes.borrow());
+        assert!(hall.rooms().is_empty());
+        assert_eq!(visit.check().unwrap_err(), NO_TABLE);
+    }
+
+    #[test]
+    fn games_give_way_only_beyond_their_hosts_share() {
+        let open = |hall: &Hall, host: usize| {
+            let mut table = table(Seat::Empty);
+            table.seat_computer("a", Level::Easy)?;
+            hall.open(table, Visitor::at([192, 0, 2, host as u8].into()))
+        };
+        let [shared, hoarded] = [hall(), hall()];
+        let kept = open(&hoarded, 0).unwrap();
+        for number in 0..TABLES {
+            open(&shared, number / TABLE_SHARE).unwrap();
+            open(&hoarded, 1).unwrap();
+        }
+        assert!(open(&shared, 99).unwrap_err().starts_with("The server is full"));
+        assert!(open(&hoarded, 99).is_ok() && hoarded.find(&kept).is_some());
+        assert_eq!(hoarded.rooms().len(), TABLES);
     }
 }

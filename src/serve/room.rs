@@ -7,43 +7,64 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde_json::Value;
 use tokio::sync::watch;
+use tokio::task::JoinHandle;
 
 use super::advice::Advice;
 use super::engines::Engines;
 use super::limits::*;
+use super::share::{self, Claim, Usage};
 use super::table::{Refusal, Seat, Table, require};
 use super::view;
+use super::visitor::Visitor;
 use crate::budget::Interrupt;
 use crate::search::{Level, Report};
 use crate::study::{Effort, page, review};
 
+pub const NO_TABLE: &str = "This table has expired, or the server has been restarted.";
 /// A stone that lands at once is hard to notice.
 const PAUSE_BEFORE_A_MOVE: Duration = Duration::from_millis(250);
 
 pub struct Room {
+    /// Whom the table and the computer's moves are counted against.
+    host: Visitor,
     state: Mutex<State>,
     /// Ticks at every change. It holds false once the table has expired.
     changes: watch::Sender<bool>,
     engines: Arc<Engines>,
     /// Held by the one hint, analysis or review that a table may have under way, until its
-    /// search ends, even if the asker has left.
-    helper: Arc<tokio::sync::Mutex<()>>,
+    /// search ends, even if the asker has left. It keeps the last review and its version.
+    helper: Arc<tokio::sync::Mutex<Option<(u64, String)>>>,
 }
 
 struct State {
     table: Table,
-    /// The key of each open page. A watcher's is empty.
-    visitors: Vec<String>,
+    pages: Vec<Arc<Page>>,
     touched: Instant,
     /// Ends the thinking about the table's current version.
     thinking: Interrupt,
+    /// The task that makes the computer's move, which may still be queueing for an engine.
+    answer: Option<JoinHandle<Option<()>>>,
+}
+
+/// An open page.
+struct Page {
+    /// A watcher's is empty.
+    key: String,
+    claim: Claim,
+}
+
+impl State {
+    fn stop_thinking(&mut self) {
+        std::mem::take(&mut self.thinking).limit_to(Duration::ZERO);
+        self.answer.take().inspect(|task| task.abort());
+    }
 }
 
 impl Room {
-    pub fn new(table: Table, engines: Arc<Engines>) -> Self {
-        let (visitors, touched, thinking) = (Vec::new(), Instant::now(), Interrupt::default());
-        let state = Mutex::new(State { table, visitors, touched, thinking });
-        Self { state, changes: watch::Sender::new(true), engines, helper: Default::default() }
+    pub fn new(table: Table, host: Visitor, engines: Arc<Engines>) -> Self {
+        let (pages, touched, thinking) = (Vec::new(), Instant::now(), Interrupt::default());
+        let state = Mutex::new(State { table, pages, touched, thinking, answer: None });
+        Self { host, state, changes: watch::Sender::new(true), engines, helper: Default::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -68,11 +89,12 @@ impl Room {
         change(&mut state.table)?;
         state.touched = Instant::now();
         if state.table.version != before {
-            std::mem::take(&mut state.thinking).limit_to(Duration::ZERO);
+            state.stop_thinking();
             if let Some(&Seat::Computer(level)) =
                 state.table.turn().map(|seat| &state.table.seats[seat])
             {
-                tokio::spawn(Arc::clone(self).answer(level, state.table.version));
+                state.answer =
+                    Some(tokio::spawn(Arc::clone(self).answer(level, state.table.version)));
             }
         }
         self.announce();
@@ -81,14 +103,14 @@ impl Room {
 
     async fn answer(self: Arc<Self>, level: Level, version: u64) -> Option<()> {
         let pause = tokio::time::sleep(PAUSE_BEFORE_A_MOVE);
-        let turn = self.engines.for_move(level).await?;
+        let permit = self.engines.for_move(self.host, level).await?;
         let (board, interrupt) = {
             let state = Some(self.state()).filter(|state| state.table.version == version)?;
             (state.table.board.clone(), state.thinking.clone())
         };
         let fallback = Report::guess(&board);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(getrandom::u64().unwrap_or(version));
-        let search = turn.run(FULL_STRENGTH_TIME, interrupt, move |engine, limits| {
+        let search = permit.search(FULL_STRENGTH_TIME, interrupt, move |engine, limits| {
             engine.play(level, &board, &limits, &mut random)
         });
         let point = search.await.or(fallback)?.best();
@@ -98,7 +120,12 @@ impl Room {
         self.change(play).ok()
     }
 
-    pub async fn advise(&self, key: &str, advice: Advice) -> Result<Value, Refusal> {
+    pub async fn advise(
+        &self,
+        key: &str,
+        asker: Visitor,
+        advice: Advice,
+    ) -> Result<Value, Refusal> {
         self.read(|table| table.may_have_help(key))?;
         let helper = Arc::clone(&self.helper).lock_owned().await;
         let (board, version, interrupt) = {
@@ -106,77 +133,123 @@ impl Room {
             state.table.may_move(key)?;
             (state.table.board.clone(), state.table.version, state.thinking.clone())
         };
-        let search = self.engines.for_help()?.run(ADVICE_TIME, interrupt, move |engine, limits| {
-            let _helper = helper;
-            advice.give(engine, &board, limits, version)
-        });
+        let search =
+            self.engines.for_help(asker)?.search(ADVICE_TIME, interrupt, move |engine, limits| {
+                let _helper = helper;
+                advice.give(engine, &board, limits, version)
+            });
         search.await.ok_or_else(|| "The engine has no advice.".into())
     }
 
-    /// The review page of the finished game.
-    pub async fn review(&self) -> Result<String, Refusal> {
-        let game = self.read(Table::record)?;
+    /// The review page of the finished game. It is made once, however many ask.
+    pub async fn review(&self, asker: Visitor) -> Result<String, Refusal> {
+        let (game, version) =
+            self.read(|table| table.record().map(|game| (game, table.version)))?;
         require(!game.moves.is_empty(), "There are no moves to review.")?;
-        let helper = Arc::clone(&self.helper).lock_owned().await;
+        let mut helper = Arc::clone(&self.helper).lock_owned().await;
+        if let Some((_, page)) = helper.as_ref().filter(|review| review.0 == version) {
+            return Ok(page.clone());
+        }
         let effort = Effort { time: REVIEW_TIME, nodes: None, interrupt: Interrupt::default() };
-        let search =
-            self.engines.for_help()?.run(REVIEW_TIME, Interrupt::default(), move |engine, _| {
-                let _helper = helper;
-                Some(page::html(&game, &review::review(engine, &game, &effort, || {})))
-            });
+        let search = self.engines.for_help(asker)?.search(
+            REVIEW_TIME,
+            Interrupt::default(),
+            move |engine, _| {
+                let page = page::html(&game, &review::review(engine, &game, &effort, || {}));
+                *helper = Some((version, page.clone()));
+                Some(page)
+            },
+        );
         search.await.ok_or_else(|| "The review failed.".into())
     }
 
     pub fn view(&self, key: &str) -> Value {
-        let State { table, visitors, .. } = &*self.state();
-        let is_present = |seat: &Seat| visitors.iter().any(|visitor| seat.key() == Some(visitor));
+        let State { table, pages, .. } = &*self.state();
+        let is_present = |seat: &Seat| pages.iter().any(|page| seat.key() == Some(&page.key));
         view::of(table, key, table.seats.each_ref().map(is_present))
     }
 
     /// Lets a page in. A key that holds no seat makes it a watcher.
-    pub fn enter(self: &Arc<Self>, key: &str) -> Result<Visit, Refusal> {
+    pub fn enter(self: &Arc<Self>, key: &str, visitor: Visitor) -> Result<Visit, Refusal> {
         let mut state = self.state();
         let key = if state.table.seats.iter().any(|seat| seat.is_held_by(key)) { key } else { "" };
-        let (limit, who) = match key {
-            "" => (WATCHERS_AT_A_TABLE, "watchers"),
-            _ => (PAGES_OF_A_PLAYER, "pages for one player"),
-        };
-        let count = state.visitors.iter().filter(|visitor| *visitor == key).count();
-        require(count < limit, &format!("A table has room for {limit} {who}."))?;
-        state.visitors.push(key.into());
+        let peers = || state.pages.iter().enumerate().filter(|(_, page)| page.key == key);
+        if !key.is_empty() {
+            let full = format!("A table has room for {PAGES_OF_A_PLAYER} pages for one player.");
+            require(peers().count() < PAGES_OF_A_PLAYER, &full)?;
+        } else if peers().count() >= WATCHERS_AT_A_TABLE {
+            let claims = peers().map(|(place, page)| (place, page.claim));
+            let loser = share::gives_way(claims, visitor, WATCHER_SHARE).ok_or_else(no_place)?;
+            state.pages.swap_remove(loser);
+        }
+        let claim = Claim { visitor, usage: Usage::Active, since: Instant::now() };
+        let page = Arc::new(Page { key: key.into(), claim });
+        state.pages.push(Arc::clone(&page));
         let changes = self.changes.subscribe();
         self.announce();
-        Ok(Visit { room: Arc::clone(self), key: key.into(), changes })
+        Ok(Visit { room: Arc::clone(self), page, changes })
     }
 
-    /// Ends the table if it has been idle for too long at `now`, and says whether it did.
-    pub fn expire(&self, now: Instant) -> bool {
+    pub fn claim(&self) -> Claim {
         let state = self.state();
-        let is_unused =
-            state.visitors.is_empty() && state.table.version == 0 && !state.table.is_remote();
-        let has_expired = now >= state.touched + if is_unused { UNUSED_TABLE } else { IDLE_TABLE };
-        self.changes.send_if_modified(|is_open| {
-            *is_open = !has_expired;
-            has_expired
-        })
+        let usage = match state.table.version {
+            _ if !state.pages.is_empty() => Usage::Active,
+            0 => Usage::Unused,
+            _ => Usage::Paused,
+        };
+        Claim { visitor: self.host, usage, since: state.touched }
+    }
+
+    /// When the table is to end, unless someone acts at it.
+    pub fn expiry(&self) -> Instant {
+        let Claim { usage, since, .. } = self.claim();
+        let is_unwanted = usage == Usage::Unused && !self.read(Table::is_remote);
+        since + if is_unwanted { UNUSED_TABLE } else { IDLE_TABLE }
+    }
+
+    /// Ends the table, and tells its pages.
+    pub fn close(&self) {
+        self.state().stop_thinking();
+        self.changes.send_replace(false);
     }
 }
 
-/// One open page.
+fn no_place() -> Refusal {
+    format!("A table has room for {WATCHERS_AT_A_TABLE} watchers.")
+}
+
+/// A page's stay at a table.
 pub struct Visit {
     pub room: Arc<Room>,
-    pub key: String,
     pub changes: watch::Receiver<bool>,
+    page: Arc<Page>,
+}
+
+impl Visit {
+    pub fn key(&self) -> &str {
+        &self.page.key
+    }
+
+    pub fn visitor(&self) -> Visitor {
+        self.page.claim.visitor
+    }
+
+    /// Fails once the table has ended, or the page has given way to another watcher.
+    pub fn check(&self) -> Result<(), Refusal> {
+        require(*self.changes.borrow(), NO_TABLE)?;
+        let is_in = self.room.state().pages.iter().any(|page| Arc::ptr_eq(page, &self.page));
+        is_in.then_some(()).ok_or_else(no_place)
+    }
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        let State { visitors, touched, .. } = &mut *self.room.state();
+        let State { pages, touched, .. } = &mut *self.room.state();
         // A player's reload must not find the table gone.
-        if !self.key.is_empty() {
+        if !self.key().is_empty() {
             *touched = Instant::now();
         }
-        visitors.iter().position(|key| *key == self.key).map(|place| visitors.swap_remove(place));
+        pages.retain(|page| !Arc::ptr_eq(page, &self.page));
         self.room.announce();
     }
 }

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, Path, Request, State, WebSocketUpgrade};
+use axum::body::to_bytes;
+use axum::extract::{ConnectInfo, Path, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::hall::{Hall, NO_TABLE, token};
-use super::limits::MESSAGE_BYTES;
+use super::hall::{Hall, token};
+use super::lease::Lease;
+use super::limits::{MESSAGE_BYTES, UNSENT_BYTES};
+use super::room::NO_TABLE;
 use super::table::{Refusal, Seat, Table};
+use super::visitor::Visitor;
 use super::{socket, view};
 use crate::record::{psq, sgf};
 use crate::study::puzzles::{self, Answer};
@@ -47,6 +51,10 @@ fn bad(refusal: impl Into<Refusal>) -> (StatusCode, Refusal) {
     (StatusCode::BAD_REQUEST, refusal.into())
 }
 
+fn unavailable(refusal: Refusal) -> (StatusCode, Refusal) {
+    (StatusCode::SERVICE_UNAVAILABLE, refusal)
+}
+
 fn missing(refusal: &str) -> (StatusCode, Refusal) {
     (StatusCode::NOT_FOUND, refusal.into())
 }
@@ -62,24 +70,28 @@ pub fn router(hall: Arc<Hall>) -> Router {
         .route("/api/puzzles", get(todays_puzzles))
         .route("/api/puzzles/try", post(try_puzzle))
         .fallback(async || missing("There is no such page."))
-        .layer(DefaultBodyLimit::max(MESSAGE_BYTES))
         .layer(middleware::from_fn_with_state(Arc::clone(&hall), guard))
         .with_state(hall)
 }
 
-async fn guard(State(hall): State<Arc<Hall>>, request: Request, next: Next) -> Response {
-    let admission = {
-        let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or(""));
-        hall.site.admit(text(header::HOST).unwrap_or(""), text(header::ORIGIN))
+async fn guard(
+    State(hall): State<Arc<Hall>>,
+    ConnectInfo(lease): ConnectInfo<Lease>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let lines = request.headers().get_all("x-forwarded-for").iter();
+    let hops: Vec<_> = lines.map(|line| String::from_utf8_lossy(line.as_bytes())).collect();
+    let visitor = lease.identify(&hops.join(","));
+    request.extensions_mut().insert(visitor);
+    let mut response = match receive(&hall, request).await {
+        Ok(request) => {
+            lease.keep_alive();
+            next.run(request).await
+        }
+        Err(refusal) => refusal.into_response(),
     };
-    let mut response = match admission {
-        Ok(()) => next.run(request).await,
-        Err(refusal) => (StatusCode::FORBIDDEN, refusal).into_response(),
-    };
-    if response.status() == StatusCode::PAYLOAD_TOO_LARGE {
-        let refusal = format!("A message may have {MESSAGE_BYTES} bytes at most.");
-        response = (response.status(), refusal).into_response();
-    }
+    lease.await_request();
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -90,6 +102,17 @@ async fn guard(State(hall): State<Arc<Hall>>, request: Request, next: Next) -> R
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+/// The request with its whole body, unless it is foreign or too large.
+async fn receive(hall: &Hall, request: Request) -> Reply<Request> {
+    let (head, body) = request.into_parts();
+    let text = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or(""));
+    let admission = hall.site.admit(text(header::HOST).unwrap_or(""), text(header::ORIGIN));
+    admission.map_err(|refusal| (StatusCode::FORBIDDEN, refusal.into()))?;
+    let too_large = format!("A message may have {MESSAGE_BYTES} bytes at most.");
+    let body = to_bytes(body, MESSAGE_BYTES).await;
+    Ok(Request::from_parts(head, body.or(Err((StatusCode::PAYLOAD_TOO_LARGE, too_large)))?.into()))
 }
 
 async fn asset(Path(name): Path<String>) -> Reply<impl IntoResponse> {
@@ -113,9 +136,9 @@ struct NewTable {
 
 async fn open_table(
     State(hall): State<Arc<Hall>>,
+    Extension(visitor): Extension<Visitor>,
     Json(new): Json<NewTable>,
 ) -> Reply<Json<Value>> {
-    let unavailable = |refusal| (StatusCode::SERVICE_UNAVAILABLE, refusal);
     let key = token().map_err(unavailable)?;
     let person = |name| Seat::person(name, &key).map_err(bad);
     let seats = match new.opponent.as_str() {
@@ -124,20 +147,27 @@ async fn open_table(
         level => [person(&new.name)?, Seat::Computer(level.parse().map_err(bad)?)],
     };
     let table = Table::new(new.rule.parse().map_err(bad)?, new.size.parse().map_err(bad)?, seats);
-    Ok(Json(json!({ "table": hall.open(table).map_err(unavailable)?, "key": key })))
+    Ok(Json(json!({ "table": hall.open(table, visitor).map_err(unavailable)?, "key": key })))
 }
 
 async fn connect(
     State(hall): State<Arc<Hall>>,
     Path(table): Path<String>,
+    ConnectInfo(lease): ConnectInfo<Lease>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES);
-    upgrade.read_buffer_size(MESSAGE_BYTES).on_upgrade(|socket| socket::attend(socket, hall, table))
+    upgrade
+        .max_message_size(MESSAGE_BYTES)
+        .max_frame_size(MESSAGE_BYTES)
+        .write_buffer_size(0)
+        .max_write_buffer_size(UNSENT_BYTES)
+        .read_buffer_size(MESSAGE_BYTES)
+        .on_upgrade(|socket| socket::attend(socket, lease, hall, table))
 }
 
 async fn finished_game(
     State(hall): State<Arc<Hall>>,
+    Extension(visitor): Extension<Visitor>,
     Path((table, file)): Path<(String, String)>,
 ) -> Reply<Response> {
     let room = hall.find(&table).ok_or(missing(NO_TABLE))?;
@@ -146,7 +176,7 @@ async fn finished_game(
         "game.sgf" => sgf::write,
         "game.psq" => psq::write,
         "review" => {
-            let page = Html(room.review().await.map_err(conflict)?);
+            let page = Html(room.review(visitor).await.map_err(conflict)?);
             return Ok(([(header::CONTENT_SECURITY_POLICY, REVIEW_POLICY)], page).into_response());
         }
         _ => return Err(missing("There is no such file.")),
@@ -155,11 +185,14 @@ async fn finished_game(
     Ok(([(header::CONTENT_DISPOSITION, "attachment")], bytes).into_response())
 }
 
-async fn todays_puzzles(State(hall): State<Arc<Hall>>) -> Json<Value> {
+async fn todays_puzzles(
+    State(hall): State<Arc<Hall>>,
+    Extension(visitor): Extension<Visitor>,
+) -> Reply<Json<Value>> {
     let date = puzzles::today();
-    let boards: Value =
-        hall.puzzles(date).await.iter().map(|one| view::stones(&one.moves)).collect();
-    Json(json!({ "date": date.to_string(), "size": puzzles::SIZE.width(), "boards": boards }))
+    let puzzles = hall.puzzles(date, visitor).await.map_err(unavailable)?;
+    let boards: Value = puzzles.iter().map(|one| view::stones(&one.moves)).collect();
+    Ok(Json(json!({ "date": date.to_string(), "size": puzzles::SIZE.width(), "boards": boards })))
 }
 
 #[derive(Deserialize)]
@@ -172,9 +205,11 @@ struct Try {
 
 async fn try_puzzle(
     State(hall): State<Arc<Hall>>,
+    Extension(visitor): Extension<Visitor>,
     Json(attempt): Json<Try>,
 ) -> Reply<Json<Answer>> {
-    let puzzles = hall.puzzles(attempt.date.parse().map_err(|_| bad("That is no date."))?).await;
+    let date = attempt.date.parse().map_err(|_| bad("That is no date."))?;
+    let puzzles = hall.puzzles(date, visitor).await.map_err(unavailable)?;
     let puzzle = puzzles.get(attempt.puzzle).ok_or(missing("There is no such puzzle."))?;
     let point = socket::one_point(&attempt.point, puzzles::SIZE).map_err(bad)?;
     puzzle.answer(point).map(Json).ok_or_else(|| bad(format!("{point} is taken.")))

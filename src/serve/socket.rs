@@ -10,9 +10,10 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, interval_at};
 
 use super::advice::Advice;
-use super::hall::{Hall, NO_TABLE, token};
+use super::hall::{Hall, token};
+use super::lease::Lease;
 use super::limits::{MESSAGE_BYTES, SILENCE};
-use super::room::Visit;
+use super::room::{NO_TABLE, Visit};
 use super::table::{Refusal, Seat, require};
 use crate::game::{Point, Size, parse_points};
 
@@ -43,8 +44,8 @@ enum Request {
 /// The end of a connection, with the last word for the page if it can still hear.
 type Parting = Option<Refusal>;
 
-pub async fn attend(mut socket: WebSocket, hall: Arc<Hall>, table: String) {
-    if let Err(Some(text)) = converse(&mut socket, &hall, &table).await {
+pub async fn attend(mut socket: WebSocket, lease: Lease, hall: Arc<Hall>, table: String) {
+    if let Err(Some(text)) = converse(&mut socket, &lease, &hall, &table).await {
         let _ =
             send(&mut socket, json!({ "type": "closed", "gone": text == NO_TABLE, "text": text }))
                 .await;
@@ -52,11 +53,18 @@ pub async fn attend(mut socket: WebSocket, hall: Arc<Hall>, table: String) {
     }
 }
 
-async fn converse(socket: &mut WebSocket, hall: &Hall, table: &str) -> Result<(), Parting> {
-    let Ok(Request::Hello { key }) = receive(socket).await? else {
+async fn converse(
+    socket: &mut WebSocket,
+    lease: &Lease,
+    hall: &Hall,
+    table: &str,
+) -> Result<(), Parting> {
+    let Ok(Request::Hello { key }) = receive(socket, || {}).await? else {
         return Err(Some("The first message must be a hello.".into()));
     };
-    let mut visit = hall.find(table).ok_or(Some(NO_TABLE.into()))?.enter(&key)?;
+    let mut visit =
+        hall.find(table).ok_or(Some(NO_TABLE.into()))?.enter(&key, lease.claim().visitor)?;
+    lease.keep_alive();
     let (url, is_local) = (format!("{}/t/{table}", hall.site.url()), hall.site.is_local());
     send(socket, json!({ "type": "invite", "url": url, "local": is_local })).await?;
 
@@ -66,10 +74,10 @@ async fn converse(socket: &mut WebSocket, hall: &Hall, table: &str) -> Result<()
         let reply = tokio::select! {
             // Changes that a slow page misses are merged, so nothing queues up for it.
             _ = visit.changes.changed() => {
-                require(*visit.changes.borrow_and_update(), NO_TABLE)?;
-                Ok(Some(visit.room.view(&visit.key)))
+                visit.check()?;
+                Ok(Some(visit.room.view(visit.key())))
             }
-            request = receive(socket) => request?.and_then(|request| act(request, &mut visit, &mut advice)),
+            request = receive(socket, || lease.keep_alive()) => request?.and_then(|request| act(request, &mut visit, &mut advice)),
             Some(Ok(given)) = advice.join_next() => given.map(Some),
             _ = pings.tick() => {
                 socket.send(Message::Ping(Default::default())).await.map_err(|_| None)?;
@@ -91,14 +99,14 @@ fn act(
     visit: &mut Visit,
     advice: &mut JoinSet<Result<Value, Refusal>>,
 ) -> Result<Option<Value>, Refusal> {
-    let (room, key) = (Arc::clone(&visit.room), visit.key.clone());
+    let (room, key, visitor) = (Arc::clone(&visit.room), visit.key().to_owned(), visit.visitor());
     match request {
         Request::Hello { .. } => return Err("You have already said hello.".into()),
         Request::Join { name } => {
             require(key.is_empty(), "You already have a seat.")?;
             let key = token()?;
             room.change(|table| table.fill_seat(Seat::person(&name, &key)?))?;
-            *visit = room.enter(&key)?;
+            *visit = room.enter(&key, visitor)?;
             return Ok(Some(json!({ "type": "seated", "key": key })));
         }
         Request::SeatComputer { level } => {
@@ -114,7 +122,7 @@ fn act(
             require(advice.len() < 3, "The engine is still working on your last questions.")?;
             let kind =
                 if matches!(request, Request::Hint) { Advice::Hint } else { Advice::Analysis };
-            advice.spawn(async move { room.advise(&key, kind).await });
+            advice.spawn(async move { room.advise(&key, visitor, kind).await });
         }
     }
     Ok(None)
@@ -127,10 +135,17 @@ pub fn one_point(text: &str, size: Size) -> Result<Point, Refusal> {
     }
 }
 
-/// The next request, or why a message is none.
-async fn receive(socket: &mut WebSocket) -> Result<Result<Request, Refusal>, Parting> {
+/// The next request, or why a message is none. `on_message` also hears of pings and pongs.
+async fn receive(
+    socket: &mut WebSocket,
+    on_message: impl Fn(),
+) -> Result<Result<Request, Refusal>, Parting> {
     loop {
-        match socket.recv().await.ok_or(None)?.map_err(broken)? {
+        // Pages take turns, so that a flood of messages holds up no other table.
+        tokio::task::yield_now().await;
+        let message = socket.recv().await.ok_or(None)?.map_err(broken)?;
+        on_message();
+        match message {
             Message::Close(_) => return Err(None),
             Message::Ping(_) | Message::Pong(_) => {}
             message => {

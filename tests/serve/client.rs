@@ -1,11 +1,14 @@
 //! A real `kaya serve` on loopback, and what its page does with it.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{IpAddr, SocketAddr, TcpStream};
+use std::ops::Deref;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use socket2::{Domain, Socket, Type};
+use tungstenite::client::ClientRequestBuilder;
 use tungstenite::{Message, WebSocket};
 
 /// Only a hang takes this long, even on a busy machine.
@@ -13,21 +16,47 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Server {
     process: Child,
-    pub address: String,
+    client: Client,
 }
 
 impl Server {
     pub fn start() -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
-        let mut process =
-            command.args(["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
-        let line =
-            BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, address: line.strip_prefix("Open http://").unwrap().into() }
+        Self::spawn(Command::new(env!("CARGO_BIN_EXE_kaya")).arg("serve"))
     }
 
+    /// Starts `command` on a free port.
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut process = command.args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+        let line =
+            BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let server: SocketAddr = line.strip_prefix("Open http://").unwrap().parse().unwrap();
+        Self { process, client: Client { server, source: server.ip(), forwarded_for: None } }
+    }
+}
+
+/// A server serves as a client on its own computer.
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Client {
+    pub server: SocketAddr,
+    pub source: IpAddr,
+    /// What a proxy would say of the client.
+    pub forwarded_for: Option<&'static str>,
+}
+
+impl Client {
     pub fn dial(&self) -> TcpStream {
-        let stream = TcpStream::connect(&self.address).unwrap();
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        socket.bind(&SocketAddr::new(self.source, 0).into()).unwrap();
+        socket.connect(&self.server.into()).unwrap();
+        let stream = TcpStream::from(socket);
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
         stream
@@ -36,7 +65,8 @@ impl Server {
     /// The whole response to `start`, such as `GET /`, with these header lines and this body.
     pub fn request(&self, start: &str, headers: &str, body: &str) -> String {
         let (mut stream, mut response) = (self.dial(), String::new());
-        let fixed = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+        let mut fixed = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+        fixed.extend(self.forwarded_for.map(|hops| format!("\r\nX-Forwarded-For: {hops}")));
         let request =
             format!("{start} HTTP/1.1\r\n{headers}\r\n{fixed}\r\nConnection: close\r\n\r\n{body}");
         stream.write_all(request.as_bytes()).unwrap();
@@ -44,19 +74,29 @@ impl Server {
         response
     }
 
-    /// Opens a 15x15 freestyle table. Returns its token, and its host's page.
-    pub fn open(&self, opponent: &str) -> (String, Page) {
+    /// Opens a 15x15 freestyle table. Returns its token, and its host's key.
+    pub fn create(&self, opponent: &str) -> [String; 2] {
         let table =
             json!({ "rule": "freestyle", "size": "15", "opponent": opponent, "name": "Ann" });
         let response = self.request("POST /api/tables", "Host: localhost", &table.to_string());
         let made: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-        let [token, key] = ["table", "key"].map(|name| made[name].as_str().unwrap());
-        (token.into(), self.visit(token, key))
+        ["table", "key"].map(|name| made[name].as_str().unwrap().into())
+    }
+
+    /// A new table's token, and its host's page.
+    pub fn open(&self, opponent: &str) -> (String, Page) {
+        let [token, key] = self.create(opponent);
+        let page = self.visit(&token, &key);
+        (token, page)
     }
 
     pub fn visit(&self, token: &str, key: &str) -> Page {
-        let url = format!("ws://{}/api/tables/{token}", self.address);
-        let mut page = Page(tungstenite::client(url, self.dial()).unwrap().0);
+        let url = format!("ws://{}/api/tables/{token}", self.server);
+        let mut request = ClientRequestBuilder::new(url.parse().unwrap());
+        if let Some(hops) = self.forwarded_for {
+            request = request.with_header("X-Forwarded-For", hops);
+        }
+        let mut page = Page(tungstenite::client(request, self.dial()).unwrap().0);
         page.send(json!({ "type": "hello", "key": key }));
         page
     }

@@ -1,6 +1,9 @@
 //! The server's guards and messages. `web/tests` drives the page itself.
 
 mod client;
+// Only there does every address of 127.0.0.0/8 work, to stand for a visitor.
+#[cfg(target_os = "linux")]
+mod shares;
 
 use client::{Page, Server};
 use serde_json::json;
@@ -94,7 +97,12 @@ fn a_finished_game_is_hinted_saved_and_reviewed() {
     assert_eq!(page.until_stones(9)["five"], json!(["g8", "h8", "i8", "j8", "k8"]));
     assert_reply(&get("game.sgf"), 200, "PB[Player 1]PW[Player 2]RE[B+];B[hh];W[aa]");
     assert_reply(&get("game.psq"), 200, "Piskvorky 15x15, 11:11, 0\r\n8,8,0");
-    assert_reply(&get("review"), 200, "\"winner\":\"black\"");
+    let review = get("review");
+    assert_reply(&review, 200, "\"winner\":\"black\"");
+    assert_eq!(
+        get("review").split_once("\r\n\r\n").unwrap().1,
+        review.split_once("\r\n\r\n").unwrap().1
+    );
 }
 
 #[test]
@@ -111,15 +119,4 @@ fn watchers_have_a_limit_that_does_not_shut_a_player_out() {
         "A table has room for 50 watchers."
     );
     assert_eq!(server.visit(&token, &key).expect("table")["status"], "Ann to move.");
-}
-
-// Other systems allow a process too few open files by default.
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_server_says_so() {
-    let server = Server::start();
-    let _held: Vec<_> = (0..900).map(|_| server.dial()).collect();
-    let mut response = String::new();
-    std::io::Read::read_to_string(&mut server.dial(), &mut response).unwrap();
-    assert_reply(&response, 503, "900 connections at most");
 }
