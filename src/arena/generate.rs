@@ -9,7 +9,7 @@ use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
 use crate::eval::Network;
-use crate::game::{Board, Color, Point, Rule, Size, Threats};
+use crate::game::{Board, Color, Point, Rule, Size, Symmetry, Threats};
 use crate::search::{Engine, Limits, Resources};
 
 pub type Random = Xoshiro256PlusPlus;
@@ -96,17 +96,14 @@ pub fn openings(rule: Rule, size: Size, seed: u64) -> impl Iterator<Item = Vec<P
 
 /// The same value for positions that are turns or mirror images of each other.
 pub fn canonical(moves: &[Point], size: Size) -> Vec<(usize, usize, bool)> {
-    let symmetries = if size.width() == size.height() { 8 } else { 4 };
-    let image = |symmetry: u8| {
-        let stone = |(n, point): (usize, &Point)| {
-            let x = if symmetry & 1 == 0 { point.x() } else { size.width() - 1 - point.x() };
-            let y = if symmetry & 2 == 0 { point.y() } else { size.height() - 1 - point.y() };
-            let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
-            (x, y, Color::after(n) == Color::Black)
+    let image = |symmetry: Symmetry| {
+        let stone = |(n, &point): (usize, &Point)| {
+            let point = symmetry.apply(point, size);
+            (point.x(), point.y(), Color::after(n) == Color::Black)
         };
         let mut stones: Vec<_> = moves.iter().enumerate().map(stone).collect();
         stones.sort_unstable();
         stones
     };
-    (0..symmetries).map(image).min().unwrap_or_default()
+    Symmetry::all(size).map(image).min().unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 //! A [`plan::Plan`] says what is to be played. [`runner`] hands its games to [`table`]s, where a
 //! [`referee`] judges two [`player`]s. Each [`outcome`] goes to the [`folder`] and the [`tally`].
 
+mod contest;
 pub mod contestant;
 mod exports;
 pub mod folder;
@@ -19,7 +20,6 @@ pub mod report;
 pub mod runner;
 pub mod shard;
 pub mod statistics;
-mod swap2;
 mod table;
 pub mod tally;
 pub mod time_control;

@@ -58,8 +58,8 @@ pub enum Restart {
 }
 
 pub struct Answer {
-    pub x: i64,
-    pub y: i64,
+    /// All that the reply names. Swap2's `SWAP` names none.
+    pub points: Vec<(i64, i64)>,
     pub time: Duration,
     pub score: Option<Opinion>,
 }
@@ -152,56 +152,46 @@ impl<'a> Player<'a> {
     /// Asks for the move that follows `moves`.
     pub fn choose(&mut self, moves: &[Point]) -> Result<Answer, Failure> {
         let question = question(moves, std::mem::replace(&mut self.knows_position, true));
-        let as_move = |reply| match reply {
-            Reply::Points { first: (x, y), score, .. } => Some((x, y, score)),
-            _ => None,
-        };
-        let ((x, y, score), time) = self.ask(&question, as_move)?;
-        Ok(Answer { x, y, time, score })
+        self.ask(&question, false)
     }
 
-    /// Asks what to do with the stones of a swap2 opening so far. The reply is `Swap` or `Points`.
-    pub fn negotiate(&mut self, stones: &[Point]) -> Result<(Reply, Duration), Failure> {
+    /// Asks what to do with the stones of a swap2 opening so far.
+    pub fn negotiate(&mut self, stones: &[Point]) -> Result<Answer, Failure> {
         let lines: String = stones.iter().map(|p| format!("{},{}\n", p.x(), p.y())).collect();
-        self.ask(&format!("SWAP2BOARD\n{lines}DONE\n"), Some)
+        self.ask(&format!("SWAP2BOARD\n{lines}DONE\n"), true)
     }
 
-    /// Runs the engine's clock until it gives a reply that `accept` takes.
-    fn ask<T>(
-        &mut self,
-        question: &str,
-        accept: impl Fn(Reply) -> Option<T>,
-    ) -> Result<(T, Duration), Failure> {
+    /// Runs the engine's clock until it answers `question`.
+    fn ask(&mut self, question: &str, may_swap: bool) -> Result<Answer, Failure> {
         let left = self.clock.left(Duration::ZERO);
         let left = left.map_or(UNLIMITED, |left| left.as_millis().min(UNLIMITED));
         let asked = self.request(&format!("INFO time_left {left}\n{question}"));
         let limit = self.clock.limit(self.tolerance());
         let (mut complaint, mut has_suggested) = (None, false);
-        loop {
+        let (points, score, at) = loop {
             match self.next_reply(asked + limit)? {
-                // Some brains object to an INFO key, and then play all the same.
-                Some((Reply::Error(line), _)) => complaint = Some(line),
+                Some((Reply::Points { points, score }, at)) => break (points, score, at),
+                Some((Reply::Swap, at)) if may_swap => break (Vec::new(), None, at),
                 // Only one suggestion can be played.
                 Some((Reply::Suggest(x, y), _)) if !has_suggested => {
                     has_suggested = true;
                     self.process.send(&format!("PLAY {x},{y}\n"));
                 }
-                Some((Reply::Ok | Reply::Suggest(..), _)) => {}
-                Some((reply, at)) => {
-                    let Some(answer) = accept(reply) else { continue };
-                    self.check_memory()?;
-                    let time = at.saturating_duration_since(asked);
-                    self.clock.charge(time);
-                    self.rest(at);
-                    return Ok((answer, time));
-                }
+                // Some brains object to an INFO key, and then play all the same.
+                Some((Reply::Error(line), _)) => complaint = Some(line),
+                Some(_) => {}
                 None => {
                     let said = after(&complaint.unwrap_or_else(|| self.process.take_stray()));
                     let cause = format!("no move within {} ms{said}", limit.as_millis());
                     return Err(Failure::Forfeit(Reason::Time, cause));
                 }
             }
-        }
+        };
+        self.check_memory()?;
+        let time = at.saturating_duration_since(asked);
+        self.clock.charge(time);
+        self.rest(at);
+        Ok(Answer { points, time, score })
     }
 
     /// Lets the engine tidy up after the move that it made at `moved`, and then suspends it.

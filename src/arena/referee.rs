@@ -1,70 +1,110 @@
-//! Judges moves by the rules.
+//! Passes the engines' replies to a checked [`Game`], and puts its verdicts in a match's words.
 
 use super::outcome::{Ending, Reason};
-use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats};
+use super::plan::Plan;
+use crate::game::{self, Color, Foul, Game, IllegalMove, OpeningRule, Point, Rule, Size, Swap2};
 
 pub struct Referee {
-    board: Board,
-    /// The stones at which the game is drawn, beside the rule's own limit.
-    draw_after: Option<usize>,
+    game: Game,
 }
 
 impl Referee {
+    /// A game with no opening rule. `draw_after` stones draw it, unless the rule does so sooner.
     pub fn new(rule: Rule, size: Size, draw_after: Option<usize>) -> Self {
-        Self { board: Board::from_moves(rule, size, &[]), draw_after }
+        Self::of(Game::new(rule, size), draw_after)
+    }
+
+    /// A game of the plan, before its opening.
+    pub fn for_plan(plan: &Plan) -> Self {
+        let opening = if plan.swap2 { OpeningRule::Swap2 } else { OpeningRule::Free };
+        Self::of(Game::with_opening_rule(plan.rule, plan.size, opening), plan.draw_after)
+    }
+
+    fn of(game: Game, draw_after: Option<usize>) -> Self {
+        match draw_after.filter(|&stones| stones < game.rule().stone_limit(game.size())) {
+            Some(stones) => Self { game: game.with_stone_limit(stones) },
+            None => Self { game },
+        }
     }
 
     /// Plays an opening. It is refused if the game would not go on after it.
     pub fn open(mut self, opening: &[Point]) -> Result<Self, String> {
-        for point in opening {
-            if let Some(Ending { reason, detail, .. }) =
-                self.play(point.x() as i64, point.y() as i64)
-            {
-                let ends = || format!("{point} ends the game ({reason})");
-                return Err(if reason == Reason::IllegalMove { detail } else { ends() });
+        for &point in opening {
+            self.game.play(point).map_err(|illegal| illegal.to_string())?;
+            if let Some(Ending { reason, .. }) = self.ending() {
+                return Err(format!("{point} ends the game ({reason})"));
             }
         }
         Ok(self)
     }
 
-    pub fn side(&self) -> Color {
-        self.board.side()
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
     /// The stones on the board, in order.
     pub fn moves(&self) -> &[Point] {
-        self.board.moves()
+        self.game.board().moves()
     }
 
     /// Takes the move of the side to move, and says if it ends the game. A foul is put on the
     /// board; a move that has no empty point is not.
     pub fn play(&mut self, x: i64, y: i64) -> Option<Ending> {
-        let side = self.side();
-        let loss = |reason, detail| Some(Ending { winner: Some(!side), reason, detail });
-        let Some(point) = self.board.size().point(x, y) else {
-            return loss(Reason::IllegalMove, format!("{x},{y} is off the board"));
-        };
-        if !self.board.is_empty(point) {
-            return loss(Reason::IllegalMove, format!("{point} is already occupied"));
-        }
-        let wins = self.board.threats(side, point).has(Threats::FIVE);
-        let foul = self.board.foul(side, point);
-        self.board.play(point);
+        let point = self.point((x, y));
+        let played = point.and_then(|point| self.game.play(point).map_err(|e| e.to_string()));
+        self.verdict(played)
+    }
 
-        let stones = self.moves().len();
-        let (winner, reason) = match foul {
-            _ if wins => (Some(side), Reason::Five),
-            Some(foul) => {
+    /// The same for a reply to `SWAP2BOARD`, in which `SWAP` has no points.
+    pub fn play_swap2(&mut self, points: &[(i64, i64)]) -> Option<Ending> {
+        let laid = self.moves().len();
+        let stones: Result<Vec<_>, _> = points.iter().map(|&point| self.point(point)).collect();
+        let played = stones.and_then(|stones| {
+            let turn = match stones[..] {
+                [] => Swap2::TakeBlack,
+                [point] => Swap2::TakeWhite(point),
+                _ => Swap2::Offer(stones),
+            };
+            self.game.play_swap2(&turn).map_err(|illegal| match illegal {
+                IllegalMove::WrongPhase => {
+                    format!("swap2 does not allow this reply to {laid} stones")
+                }
+                illegal => illegal.to_string(),
+            })
+        });
+        self.verdict(played)
+    }
+
+    /// The ending in which the player to act loses by a fault.
+    pub fn forfeit(&self, reason: Reason, detail: String) -> Ending {
+        let is_opponent = |&color: &Color| self.game.player_of(color) != self.game.player_to_act();
+        Ending { winner: Color::BOTH.into_iter().find(is_opponent), reason, detail }
+    }
+
+    fn point(&self, (x, y): (i64, i64)) -> Result<Point, String> {
+        self.game.size().point(x, y).ok_or_else(|| format!("{x},{y} is off the board"))
+    }
+
+    fn verdict(&self, played: Result<(), String>) -> Option<Ending> {
+        match played {
+            Ok(()) => self.ending(),
+            Err(detail) => Some(self.forfeit(Reason::IllegalMove, detail)),
+        }
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        let outcome = self.game.outcome()?;
+        let (reason, detail) = match outcome {
+            game::Outcome::Five(_) => (Reason::Five, String::new()),
+            game::Outcome::Foul(foul) => {
                 let article = if foul == Foul::Overline { "an" } else { "a" };
-                return loss(Reason::Foul, format!("{point} is {article} {}", foul.name()));
+                (Reason::Foul, format!("{} is {article} {}", self.moves().last()?, foul.name()))
             }
-            None if stones == self.board.size().area() => (None, Reason::BoardFull),
-            None if self.board.moves_left() == 0 || Some(stones) == self.draw_after => {
-                (None, Reason::MoveLimit)
-            }
-            None => return None,
+            game::Outcome::BoardFull => (Reason::BoardFull, String::new()),
+            // The protocol has no pass.
+            game::Outcome::StoneLimit | game::Outcome::Passes => (Reason::MoveLimit, String::new()),
         };
-        Some(Ending { winner, reason, detail: String::new() })
+        Some(Ending { winner: outcome.winner(), reason, detail })
     }
 }
 
@@ -102,5 +142,18 @@ mod tests {
         assert_eq!(ending(Rule::Freestyle, Some(3), "h8a1i8"), Some((None, Reason::MoveLimit)));
         let five = ending(Rule::Freestyle, Some(9), "h8a1i8c1j8e1k8g1l8");
         assert_eq!(five, Some((Some(Color::Black), Reason::Five)));
+    }
+
+    #[test]
+    fn renju_is_drawn_at_200_stones_even_under_a_later_limit() {
+        // Pairs of stones that shift with each row make no line of three.
+        let is_black = |point: &Point| (point.x() / 2 + point.y()).is_multiple_of(2);
+        let (black, white): (Vec<_>, Vec<_>) = Size::FIFTEEN.points().partition(is_black);
+        let moves: String =
+            black.iter().zip(white).take(100).map(|(b, w)| format!("{b}{w}")).collect();
+        for draw_after in [None, Some(210)] {
+            assert_eq!(ending(Rule::Renju, draw_after, &moves), Some((None, Reason::MoveLimit)));
+            assert_eq!(ending(Rule::Standard, draw_after, &moves), None);
+        }
     }
 }

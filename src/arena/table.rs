@@ -1,17 +1,16 @@
 //! Where one game after another is played. Engines stay seated while they are needed.
 
-use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow, bail};
 
+use super::contest;
 use super::contestant::Contestant;
 use super::manifest::FORMAT;
 use super::outcome::{Ending, Outcome, Reason};
 use super::plan::{Fixture, Plan};
-use super::player::{Answer, Failure, Player, Restart};
+use super::player::{Failure, Player, Restart};
 use super::referee::Referee;
-use super::swap2;
 use crate::game::{Color, Point, parse_points};
 
 /// The starts in a row that an engine may fail before the match stops.
@@ -46,8 +45,8 @@ impl<'a> Table<'a> {
     /// Plays a game, unless it is broken off through no fault of the engines.
     fn attempt(&mut self, fixture: Fixture) -> Result<Option<Outcome>> {
         let plan = self.plan;
-        let mut opening = parse_points(plan.opening(fixture.round), plan.size)?;
-        let mut referee = Referee::new(plan.rule, plan.size, plan.draw_after)
+        let opening = parse_points(plan.opening(fixture.round), plan.size)?;
+        let mut referee = Referee::for_plan(plan)
             .open(&opening)
             .map_err(|cause| anyhow!("the opening of game {}: {cause}", fixture.number))?;
         let engines = fixture.engines.map(|place| &plan.engines[place]);
@@ -56,30 +55,14 @@ impl<'a> Table<'a> {
         };
         self.waiting.extract_if(.., unneeded).for_each(Player::dismiss);
 
-        let (mut answers, mut names) = (Vec::new(), engines.map(|engine| &engine.name));
-        let mut errors = Vec::new();
+        let (mut answers, mut errors) = (Vec::new(), Vec::new());
         let ending = match [self.seat(engines[0])?, self.seat(engines[1])?] {
-            [Ok(black), Ok(white)] => {
-                let mut players = [black, white];
-                let opened = match plan.swap2 {
-                    true => swap2::open(&mut referee, &mut players, &mut answers),
-                    false => Continue(()),
-                };
-                names = players.each_ref().map(|player| &player.engine.name);
-                opening = referee.moves()[..referee.moves().len() - answers.len()].to_vec();
-                let ending = match opened {
-                    Continue(()) => contest(&mut referee, &mut players, &mut answers),
-                    Break(ending) => ending,
-                };
+            [Ok(first), Ok(second)] => {
+                let mut players = [first, second];
+                let ending = contest::play(&mut referee, &mut players, &mut answers);
                 errors.extend(players.iter().filter_map(Player::take_errors));
-                for (color, player) in Color::BOTH.into_iter().zip(players) {
-                    let loss = ending.as_ref().filter(|ending| ending.winner == Some(!color));
-                    match loss.map(|ending| ending.reason) {
-                        Some(Reason::Memory) => drop(player),
-                        Some(reason) if reason.is_fault() => player.dismiss(),
-                        _ => self.waiting.push(player),
-                    }
-                }
+                players.rotate_left(referee.game().player_of(Color::Black) as usize);
+                self.release(players, ending.as_ref());
                 ending
             }
             // If neither starts, Black loses; over a pair that is even.
@@ -93,22 +76,35 @@ impl<'a> Table<'a> {
             }
         };
 
-        let moves: Vec<_> = referee.moves()[opening.len()..].iter().map(Point::to_string).collect();
-        answers.truncate(moves.len());
+        let name = |color| engines[referee.game().player_of(color) as usize].name.clone();
+        let (opening, moves) = referee.moves().split_at(referee.moves().len() - answers.len());
         Ok(ending.map(|ending| Outcome {
             format: FORMAT,
             game: fixture.number,
             ended: format!("{:.0}", jiff::Timestamp::now()),
-            black: names[0].clone(),
-            white: names[1].clone(),
+            black: name(Color::Black),
+            white: name(Color::White),
             opener: plan.swap2.then(|| engines[0].name.clone()),
-            opening: crate::record::pos(&opening),
-            moves,
+            opening: crate::record::pos(opening),
+            moves: moves.iter().map(Point::to_string).collect(),
             times_ms: answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
             scores: answers.into_iter().map(|answer| answer.score).collect(),
             errors,
             ending,
         }))
+    }
+
+    /// Keeps Black and White for the next game, unless one has lost by a fault.
+    fn release(&mut self, players: [Player<'a>; 2], ending: Option<&Ending>) {
+        for (color, player) in Color::BOTH.into_iter().zip(players) {
+            let loss = ending.filter(|ending| ending.winner == Some(!color));
+            match loss.map(|ending| ending.reason) {
+                // It gets no time to take still more.
+                Some(Reason::Memory) => drop(player),
+                Some(reason) if reason.is_fault() => player.dismiss(),
+                _ => self.waiting.push(player),
+            }
+        }
     }
 
     /// A process of `engine` that is ready for a game: the last game's if it takes `RESTART`, or
@@ -152,25 +148,5 @@ impl<'a> Table<'a> {
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         self.waiting.drain(..).for_each(Player::dismiss);
-    }
-}
-
-/// Asks for moves until the game ends, or is broken off.
-fn contest(
-    referee: &mut Referee,
-    players: &mut [Player; 2],
-    answers: &mut Vec<Answer>,
-) -> Option<Ending> {
-    loop {
-        let side = referee.side();
-        let answer = match players[side as usize].choose(referee.moves()) {
-            Ok(answer) => answer,
-            Err(failure) => return failure.of(side),
-        };
-        let ending = referee.play(answer.x, answer.y);
-        answers.push(answer);
-        if ending.is_some() {
-            return ending;
-        }
     }
 }

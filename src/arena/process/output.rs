@@ -11,10 +11,9 @@ use crate::line_reader;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
     Ok,
-    /// A line that begins with a point. Only swap2 gives a meaning to any `more` after it.
+    /// The points that a line begins with. Only swap2 gives a meaning to any but the first.
     Points {
-        first: (i64, i64),
-        more: Vec<(i64, i64)>,
+        points: Vec<(i64, i64)>,
         /// The last score that the brain gave since its move before.
         score: Option<Opinion>,
     },
@@ -77,8 +76,8 @@ pub fn replies(output: impl Read, remarks: Remarks) -> impl Iterator<Item = Repl
         let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
         let word = text[..text.len() - rest.len()].to_ascii_uppercase();
         match (word.as_str(), &points(rest)[..]) {
-            ("", &[first, ref more @ ..]) => {
-                Some(Reply::Points { first, more: more.into(), score: score.take() })
+            ("", points @ [_, ..]) => {
+                Some(Reply::Points { points: points.into(), score: score.take() })
             }
             ("SUGGEST", &[(x, y), ..]) => Some(Reply::Suggest(x, y)),
             ("OK", _) => Some(Reply::Ok),
@@ -143,7 +142,7 @@ mod tests {
         let output =
             b"Brain 1,0 by \xff\r\nOK ready\r\nDEBUG 1,1\nMESSAGE depth 2-3 ev 35 n 1\n7, 8\n\
             MESSAGE Depth 9 | Eval +M5 | Node 1K\nMESSAGE Speed 5K\n-1,99\n3,3\nOKAY\nERROR no\n";
-        let points = |first, score| Reply::Points { first, more: Vec::new(), score };
+        let points = |point, score| Reply::Points { points: vec![point], score };
         let expected = [
             Reply::Ok,
             points((7, 8), Some(Opinion::Number(35))),

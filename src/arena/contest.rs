@@ -1,0 +1,36 @@
+//! One game between two running engines.
+
+use super::outcome::Ending;
+use super::player::{Answer, Failure, Player};
+use super::referee::Referee;
+use crate::game::Phase;
+
+/// Asks `players`, the game's first and second, for their turns until it ends. Returns `None` if it
+/// is broken off. `answers` gets the moves that follow the opening.
+pub fn play(
+    referee: &mut Referee,
+    players: &mut [Player; 2],
+    answers: &mut Vec<Answer>,
+) -> Option<Ending> {
+    loop {
+        let player = &mut players[referee.game().player_to_act() as usize];
+        let (stones, is_opening) = (referee.moves().len(), referee.game().phase() != Phase::Play);
+        let ask = if is_opening { Player::negotiate } else { Player::choose };
+        let answer = match ask(player, referee.moves()) {
+            Ok(answer) => answer,
+            Err(Failure::Forfeit(reason, detail)) => return Some(referee.forfeit(reason, detail)),
+            Err(Failure::Stopped | Failure::Absent) => return None,
+        };
+        let ending = match answer.points[..] {
+            [(x, y), ..] if !is_opening => referee.play(x, y),
+            _ => referee.play_swap2(&answer.points),
+        };
+        // Stones that are laid together belong to the opening.
+        if referee.moves().len() == stones + 1 {
+            answers.push(answer);
+        }
+        if ending.is_some() {
+            return ending;
+        }
+    }
+}
