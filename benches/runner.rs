@@ -34,10 +34,9 @@ fn main() -> io::Result<()> {
     while runner.try_wait()?.is_none() {
         let is_played = |game: &usize| folder.join(format!("m/psq/{game:06}.psq")).exists();
         if let Some(game) = milestones.next_if(is_played) {
-            let status =
-                fs::read_to_string(format!("/proc/{}/status", runner.id())).unwrap_or_default();
-            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-            println!("peak memory at game {game}: {}", peak.map_or("unknown", str::trim));
+            let peak =
+                peak_kilobytes(runner.id()).map_or("unknown".into(), |kb| format!("{kb} kB"));
+            println!("peak memory at game {game}: {peak}");
         }
         thread::sleep(Duration::from_millis(10));
     }
@@ -51,4 +50,14 @@ fn main() -> io::Result<()> {
     let each = 1e3 * time.as_secs_f64() / moves as f64;
     println!("{moves} moves in {time:.1?}: {each:.3} ms a move, mocks and saving included");
     fs::remove_dir_all(folder)
+}
+
+#[cfg(target_os = "linux")]
+fn peak_kilobytes(pid: u32) -> Option<u64> {
+    procfs::process::Process::new(pid as i32).ok()?.status().ok()?.vmhwm
+}
+
+#[cfg(not(target_os = "linux"))]
+fn peak_kilobytes(_pid: u32) -> Option<u64> {
+    None
 }

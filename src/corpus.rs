@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use crate::arena::outcome::Reason;
 use crate::arena::referee::Referee;
+use crate::arena::result::Reason;
 use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats, parse_points};
 
 struct Case {

@@ -45,7 +45,7 @@ const PONDERING: &str = "pondering";
 const KEYS: &str = "name, tc, nodes, depth, memory, dir, delay or info.KEY";
 
 impl Contestant {
-    /// Reads `KEY=VALUE` words, then the command, as a shell reads variables before one.
+    /// Reads `KEY=VALUE` settings, and then the command.
     fn parse(text: &str, defaults: Defaults) -> Result<Self> {
         ensure!(!text.contains(char::is_control), "it holds a control character");
         let words = if Path::new(text).is_file() { vec![text.into()] } else { split(text)? };
@@ -87,7 +87,8 @@ impl Contestant {
         Ok(Self { name, command, checksum, dir, time, nodes, depth, memory_mb, delay_ms, info })
     }
 
-    /// The engines of a match, with distinct names. Kaya's own brain makes up the first two.
+    /// The engines of a match, with distinct names. Kaya's own brain fills in if there are
+    /// fewer than two.
     pub fn field(texts: &[String], defaults: Defaults) -> Result<Vec<Self>> {
         let built_in = std::iter::repeat_n(BUILT_IN, 2usize.saturating_sub(texts.len()));
         let mut field: Vec<Self> = Vec::new();
@@ -106,8 +107,8 @@ impl Contestant {
         Ok(field)
     }
 
-    /// The engine without the folders that it lies in, which may differ from machine to machine.
-    pub fn anywhere(&self) -> Self {
+    /// The engine with bare file names in place of its paths, which differ from machine to machine.
+    pub fn without_paths(&self) -> Self {
         let command = self.command.iter().map(|word| file_name(word).into()).collect();
         Self { command, dir: None, ..self.clone() }
     }

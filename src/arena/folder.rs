@@ -10,8 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::exports::{self, Exports};
 use super::journal::{self, Journal};
 use super::manifest::{self, Manifest};
-use super::outcome::Outcome;
 use super::plan::{Fixture, Plan};
+use super::result::GameResult;
 
 /// The file that a running match locks. It is never written to, as it may be the user's.
 const LOCK: &str = "lock";
@@ -79,13 +79,13 @@ impl Folder {
     pub fn open(
         path: &Path,
         manifest: &Manifest,
-        mut visit: impl FnMut(Fixture, &Outcome),
+        mut visit: impl FnMut(Fixture, &GameResult),
     ) -> Result<Self> {
         let plan = &manifest.plan;
         // Another match or a damaged record must be found before anything is written.
         let inspect = || {
             saved_plan(path, manifest)?;
-            journal::read(path, plan, |_, outcome| outcome.record(plan).map(drop))
+            journal::read(path, plan, |_, result| result.record(plan).map(drop))
         };
         let mut open = || {
             // A refused folder does not even get a lock.
@@ -97,9 +97,9 @@ impl Folder {
             manifest.write(path)?;
             let journal = Journal::open(path, length)?;
             let mut restoration = exports::Restoration::begin(path)?;
-            journal::read(path, plan, |fixture, outcome| {
-                visit(fixture, outcome);
-                Ok(restoration.add(outcome.game, &outcome.record(plan)?)?)
+            journal::read(path, plan, |fixture, result| {
+                visit(fixture, result);
+                Ok(restoration.add(result.game, &result.record(plan)?)?)
             })?;
             Ok(Self { path: path.into(), journal, exports: restoration.finish()?, _lock })
         };
@@ -111,14 +111,13 @@ impl Folder {
         std::mem::take(&mut self.exports.kept)
     }
 
-    pub fn save(&mut self, plan: &Plan, outcome: &Outcome) -> Result<()> {
+    pub fn save(&mut self, plan: &Plan, result: &GameResult) -> Result<()> {
         let mut save = || {
-            self.journal.append(outcome)?;
-            anyhow::Ok(self.exports.add(outcome.game, &outcome.record(plan)?)?)
+            self.journal.append(result)?;
+            anyhow::Ok(self.exports.add(result.game, &result.record(plan)?)?)
         };
-        save().with_context(|| {
-            format!("cannot save game {} in {}", outcome.game, self.path.display())
-        })
+        save()
+            .with_context(|| format!("cannot save game {} in {}", result.game, self.path.display()))
     }
 }
 

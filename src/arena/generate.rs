@@ -20,7 +20,7 @@ pub fn random_for(seed: u64, index: u64) -> Random {
     Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>() ^ index)
 }
 
-/// A search that an opening must pass.
+/// A balance check: a search that must find an opening nearly even.
 #[derive(Clone, Copy)]
 pub struct Sieve {
     pub nodes: u64,

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::manifest::parse;
-use super::outcome::{Ending, Outcome};
 use super::plan::{Fixture, Plan};
+use super::result::{Ending, GameResult};
 
 pub const NAME: &str = "games.jsonl";
 
@@ -18,7 +18,7 @@ pub const NAME: &str = "games.jsonl";
 pub fn read(
     folder: &Path,
     plan: &Plan,
-    mut visit: impl FnMut(Fixture, &Outcome) -> Result<()>,
+    mut visit: impl FnMut(Fixture, &GameResult) -> Result<()>,
 ) -> Result<u64> {
     let file = folder.join(NAME);
     let mut lines = match File::open(&file) {
@@ -35,18 +35,18 @@ pub fn read(
             break;
         }
         let mut take = || {
-            let outcome: Outcome = parse(&line)?;
-            let Ending { winner, reason, .. } = outcome.ending;
+            let result: GameResult = parse(&line)?;
+            let Ending { winner, reason, .. } = result.ending;
             ensure!(
                 winner.is_none() == reason.is_draw(),
                 "its winner does not fit its reason, {reason}"
             );
-            let fixture = plan.fixture(outcome.game).filter(|fixture| {
+            let fixture = plan.fixture(result.game).filter(|fixture| {
                 let names = fixture.engines.map(|n| &plan.engines[n].name);
-                names == [&outcome.black, &outcome.white]
-                    || (plan.swap2 && names == [&outcome.white, &outcome.black])
+                names == [&result.black, &result.white]
+                    || (plan.swap2 && names == [&result.white, &result.black])
             });
-            visit(fixture.context("this game is not in the match's schedule")?, &outcome)
+            visit(fixture.context("this game is not in the match's schedule")?, &result)
         };
         if !line.trim_ascii().is_empty() {
             take().with_context(|| format!("{}, line {number}", file.display()))?;
@@ -83,8 +83,8 @@ impl Journal {
     }
 
     /// Returns once the game is on the disk.
-    pub fn append(&mut self, outcome: &Outcome) -> Result<()> {
-        self.0.write_all((serde_json::to_string(outcome)? + "\n").as_bytes())?;
+    pub fn append(&mut self, result: &GameResult) -> Result<()> {
+        self.0.write_all((serde_json::to_string(result)? + "\n").as_bytes())?;
         Ok(self.0.sync_data()?)
     }
 }

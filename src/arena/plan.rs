@@ -15,7 +15,7 @@ pub struct Plan {
     pub rule: Rule,
     #[serde(with = "as_text")]
     pub size: Size,
-    /// For each two engines that meet. It is even.
+    /// The games for each two engines that meet: an even number.
     pub games: u64,
     pub draw_after: Option<usize>,
     pub tolerance_ms: u64,
@@ -62,7 +62,7 @@ impl Plan {
         let (index, meetings) = (number.checked_sub(1)?, self.meetings().count() as u64);
         let round = (index / 2).checked_div(meetings).filter(|&round| round < self.games / 2)?;
         let mut engines = self.meetings().nth((index / 2 % meetings) as usize)?;
-        // As in c-gomoku-cli, the first engine has the first move after the opening first.
+        // As in c-gomoku-cli, the first engine is the side to move in a pair's first game.
         let stones = self.opening(round).matches(char::is_alphabetic).count();
         engines.rotate_left(((index % 2) as usize + stones) % 2);
         Some(Fixture { number, engines, round })
@@ -72,7 +72,7 @@ impl Plan {
         (1..).map_while(|number| self.fixture(number))
     }
 
-    /// The same match with only `games` for each two engines. Its schedule begins this one's.
+    /// The same match with only `games` for each two engines. Its schedule is a prefix of this one's.
     pub fn shortened(&self, games: u64) -> Self {
         let mut plan = Self { games: games.min(self.games), ..self.clone() };
         plan.openings.truncate((plan.games / 2) as usize);
@@ -86,7 +86,7 @@ impl Plan {
     }
 }
 
-/// Stores a value as people write it.
+/// Serialises a value through `Display` and `FromStr`.
 pub mod as_text {
     use std::fmt::Display;
     use std::str::FromStr;

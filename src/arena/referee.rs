@@ -1,8 +1,8 @@
 //! Passes the engines' replies to a checked [`Game`], and puts its verdicts in a match's words.
 
-use super::outcome::{Ending, Reason};
 use super::plan::Plan;
-use crate::game::{self, Color, Foul, Game, IllegalMove, OpeningRule, Point, Rule, Size, Swap2};
+use super::result::{Ending, Reason};
+use crate::game::{Color, Foul, Game, IllegalMove, OpeningRule, Outcome, Point, Rule, Size, Swap2};
 
 pub struct Referee {
     game: Game,
@@ -95,14 +95,14 @@ impl Referee {
     fn ending(&self) -> Option<Ending> {
         let outcome = self.game.outcome()?;
         let (reason, detail) = match outcome {
-            game::Outcome::Five(_) => (Reason::Five, String::new()),
-            game::Outcome::Foul(foul) => {
+            Outcome::Five(_) => (Reason::Five, String::new()),
+            Outcome::Foul(foul) => {
                 let article = if foul == Foul::Overline { "an" } else { "a" };
                 (Reason::Foul, format!("{} is {article} {}", self.moves().last()?, foul.name()))
             }
-            game::Outcome::BoardFull => (Reason::BoardFull, String::new()),
+            Outcome::BoardFull => (Reason::BoardFull, String::new()),
             // The protocol has no pass.
-            game::Outcome::StoneLimit | game::Outcome::Passes => (Reason::MoveLimit, String::new()),
+            Outcome::StoneLimit | Outcome::Passes => (Reason::MoveLimit, String::new()),
         };
         Some(Ending { winner: outcome.winner(), reason, detail })
     }

@@ -39,7 +39,7 @@ pub fn of_folders(paths: &[PathBuf], excused: &[String]) -> Result<String> {
     let mut matches: Vec<(Plan, Ledger)> = Vec::new();
     for path in paths {
         let mut plan = Manifest::read(path)?.plan;
-        plan.engines = plan.engines.iter().map(Contestant::anywhere).collect();
+        plan.engines = plan.engines.iter().map(Contestant::without_paths).collect();
         let merge = || format!("{} cannot be merged with an earlier folder", path.display());
         matches.iter().try_for_each(|(other, _)| comparable(&plan, other)).with_context(merge)?;
         plan.engines.iter().for_each(|engine| _ = tally.enter(&engine.name));
@@ -50,10 +50,10 @@ pub fn of_folders(paths: &[PathBuf], excused: &[String]) -> Result<String> {
             matches.len() - 1
         });
         let (known, ledger) = &mut matches[place];
-        journal::read(path, &plan, |fixture, outcome| {
-            match excused.iter().any(|name| outcome.forfeiter() == Some(name)) {
-                true => tally.excuse(ledger, fixture, outcome),
-                false => tally.count(ledger, fixture, outcome),
+        journal::read(path, &plan, |fixture, result| {
+            match excused.iter().any(|name| result.forfeiter() == Some(name)) {
+                true => tally.excuse(ledger, fixture, result),
+                false => tally.count(ledger, fixture, result),
             }
             Ok(())
         })?;

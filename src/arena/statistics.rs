@@ -34,8 +34,8 @@ impl fmt::Display for Elo {
 /// Half the 95th percentile of chi-squared with one degree of freedom.
 const INTERVAL_DROP: f64 = 3.841_459 / 2.0;
 
-/// The interval counts this much of a pair more as won twice, and as lost twice. Without it three
-/// pairs won among many even ones would pass for a certain lead.
+/// The interval's pseudocount at each extreme of the pentanomial. Without it three pairs won among
+/// many even ones would pass for a certain lead.
 const PADDING: f64 = 0.5;
 
 fn elo_of(score: f64) -> f64 {
@@ -46,7 +46,7 @@ fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
 
-/// The place between `inside` and `outside` at which `holds` stops holding.
+/// Bisection: the boundary between `inside`, where `holds` is true, and `outside`.
 fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..36 {
         let middle = (inside + outside) / 2.0;
@@ -103,8 +103,8 @@ impl Weights {
     }
 }
 
-/// A sequential test of whether an engine leads by `elo1` or only by `elo0`. Each of the two wrong
-/// answers has a chance of 5%.
+/// A sequential probability ratio test (GSPRT) of whether an engine leads by `elo1` or only by
+/// `elo0`. Alpha and beta are both 5%.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprt {
     pub elo0: f64,
@@ -115,7 +115,7 @@ impl Sprt {
     /// ln(0.95 / 0.05). The test ends when the ratio is this far from zero.
     pub const BOUND: f64 = 2.944_439;
 
-    /// The logarithm of the generalised likelihood ratio, of `elo1` to `elo0`.
+    /// The generalised log-likelihood ratio (LLR) of `elo1` to `elo0`.
     pub fn ratio(&self, pairs: &Pentanomial) -> f64 {
         let weights = pairs.weights();
         weights.misfit(score_of(self.elo0)) - weights.misfit(score_of(self.elo1))

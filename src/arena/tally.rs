@@ -1,9 +1,9 @@
-//! Counts results. Its memory does not grow with the games, but for a bit each.
+//! Counts results. Its memory grows by one bit a game.
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::outcome::{Outcome, Reason};
 use super::plan::Fixture;
+use super::result::{GameResult, Reason};
 use super::statistics::Pentanomial;
 use crate::game::Color;
 
@@ -43,7 +43,7 @@ impl Results {
 /// Which games of one plan have been counted.
 #[derive(Default)]
 pub struct Ledger {
-    /// A bit for each game, in words by number.
+    /// A sparse bit set of game numbers.
     counted: HashMap<u64, u64>,
     /// For each pair with one game played, its Black and that engine's half-points.
     unpaired: HashMap<u64, (usize, usize)>,
@@ -90,14 +90,14 @@ impl Tally {
     }
 
     /// Counts a game of the ledger's plan, unless it has been counted.
-    pub fn count(&mut self, ledger: &mut Ledger, fixture: Fixture, outcome: &Outcome) {
+    pub fn count(&mut self, ledger: &mut Ledger, fixture: Fixture, result: &GameResult) {
         if !ledger.enter(fixture.number) {
             return;
         }
-        self.count_faults(outcome);
-        let [black, white] = [self.enter(&outcome.black), self.enter(&outcome.white)];
+        self.count_faults(result);
+        let [black, white] = [self.enter(&result.black), self.enter(&result.white)];
         let half_points =
-            outcome.ending.winner.map_or(1, |winner| 2 * usize::from(winner == Color::Black));
+            result.ending.winner.map_or(1, |winner| 2 * usize::from(winner == Color::Black));
         // Only under swap2 can this game's Black have had Black in the pair's other game too.
         let earlier = ledger.unpaired.remove(&fixture.pair());
         let pair = earlier.map(|(who, got)| half_points + if who == black { got } else { 2 - got });
@@ -115,19 +115,18 @@ impl Tally {
     }
 
     /// Counts a forfeit as a fault, but in no score.
-    pub fn excuse(&mut self, ledger: &mut Ledger, fixture: Fixture, outcome: &Outcome) {
+    pub fn excuse(&mut self, ledger: &mut Ledger, fixture: Fixture, result: &GameResult) {
         if ledger.enter(fixture.number) {
-            self.count_faults(outcome);
+            self.count_faults(result);
         }
     }
 
-    fn count_faults(&mut self, outcome: &Outcome) {
-        if let Some(loser) = outcome.forfeiter().map(|name| self.enter(name)) {
-            *self.faults.entry((loser, outcome.ending.reason)).or_default() += 1;
+    fn count_faults(&mut self, result: &GameResult) {
+        if let Some(loser) = result.forfeiter().map(|name| self.enter(name)) {
+            *self.faults.entry((loser, result.ending.reason)).or_default() += 1;
         }
-        for errors in &outcome.errors {
-            let (engine, first) =
-                (self.enter(&errors.engine), (outcome.game, errors.first.clone()));
+        for errors in &result.errors {
+            let (engine, first) = (self.enter(&errors.engine), (result.game, errors.first.clone()));
             let none = || ErrorTotal { lines: 0, games: 0, first: first.clone() };
             let total = self.errors.entry(engine).or_insert_with(none);
             total.lines = total.lines.saturating_add(errors.count);

@@ -66,7 +66,7 @@ impl GameClock {
         (game_ms > 0).then(|| granted.saturating_sub(self.used))
     }
 
-    /// The longest that the next move may take. Grace used on the game's clock is not given again.
+    /// The longest that the next move may take. The game's clock gets its grace only once.
     pub fn limit(&self, grace: Duration) -> Duration {
         let per_move = Some(self.control.move_ms).filter(|&ms| ms > 0);
         let per_move = per_move.map(|ms| Duration::from_millis(ms) + grace);

@@ -33,14 +33,14 @@ An engine's own settings go before its command:
   tc= nodes= depth= memory=   its own limits
   info.KEY=VALUE  one more INFO line before each game
   dir=PATH        its working directory
-  delay=SECONDS   a pause after its move, if it drops commands sent at once
+  delay=SECONDS   time to run on after its move, if it drops commands sent at once
 The command `kaya` is Kaya's own brain, and takes its flags: --engine 'kaya --level easy'";
 
 /// Plays Gomocup brains against each other. The same command resumes a match that was stopped
 #[derive(clap::Args)]
 #[command(after_help = ENGINE_HELP)]
 pub struct Match {
-    /// A brain's command, once for each engine. Kaya's own brain makes up the first two
+    /// A brain's command, once for each engine. Kaya's own brain fills in if there are fewer than two
     #[arg(long = "engine", value_name = "CMD")]
     engines: Vec<String>,
     /// Only the first engine meets the others, in place of a round robin
@@ -95,7 +95,7 @@ pub struct Match {
     /// Plays only part K of N; kaya report merges the parts' folders
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
-    /// The folder for the games [default: match-ID, with an ID that the arguments but --games decide]
+    /// The folder for the games [default: match-ID, the same for any number of --games]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
@@ -127,7 +127,7 @@ impl Match {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The plan, but for openings that are still to be generated.
+    /// The plan, without any openings that are still to be generated.
     fn plan(&self) -> Result<Plan> {
         let (nodes, depth) = (self.nodes.map(NonZero::get), self.depth.map(NonZero::get));
         let defaults =
@@ -178,7 +178,7 @@ impl Match {
     fn generated_openings(&self, plan: &Plan, saved: Option<Plan>) -> Result<Vec<String>> {
         let (mut openings, wanted) = (Vec::new(), plan.games / 2);
         if let Some(saved) = saved {
-            // Where the board had too few, more would shift those of the saved games.
+            // If the saved match already reused its openings, more would change its schedule.
             if saved.games >= plan.games || (saved.openings.len() as u64) < saved.games / 2 {
                 return Ok(saved.openings);
             }

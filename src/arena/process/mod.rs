@@ -4,7 +4,7 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod group;
 mod output;
-mod vitals;
+mod usage;
 
 use std::io::{self, Write};
 use std::path::{self, Path};
@@ -19,14 +19,14 @@ use anyhow::{Context, Result};
 use super::contestant::{BUILT_IN, Contestant};
 use crate::line_reader;
 use group::ProcessGroup;
-use output::Remarks;
+use output::Diagnostics;
 pub use output::Reply;
 
 /// The replies that may wait unread. An engine that floods more is made to wait.
 const BACKLOG: usize = 64;
 
 /// The longest wait for a crashed engine's exit status and the end of its stderr.
-const POST_MORTEM_TIME: Duration = Duration::from_secs(1);
+const CRASH_REPORT_TIME: Duration = Duration::from_secs(1);
 
 /// Dropping it kills the engine and all that it has started.
 pub struct Process {
@@ -35,7 +35,7 @@ pub struct Process {
     line_end: &'static str,
     /// Each with the time at which it was read. It disconnects when the engine's output closes.
     pub replies: Receiver<(Reply, Instant)>,
-    remarks: Remarks,
+    diagnostics: Diagnostics,
     stderr_reader: JoinHandle<()>,
 }
 
@@ -57,8 +57,8 @@ impl Process {
         // Each thread ends when its pipe or its channel closes.
         let (input, queue) = mpsc::channel::<String>();
         let (sender, replies) = mpsc::sync_channel(BACKLOG);
-        let remarks = Remarks::default();
-        let (on_stdout, on_stderr) = (remarks.clone(), remarks.clone());
+        let diagnostics = Diagnostics::default();
+        let (on_stdout, on_stderr) = (diagnostics.clone(), diagnostics.clone());
         thread::Builder::new()
             .spawn(move || queue.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new().spawn(move || {
@@ -69,7 +69,7 @@ impl Process {
             line_reader::lines(stderr).for_each(|line| on_stderr.add_stderr(&line.text))
         })?;
         let line_end = engine.line_end();
-        Ok(Self { group, input: Some(input), line_end, replies, remarks, stderr_reader })
+        Ok(Self { group, input: Some(input), line_end, replies, diagnostics, stderr_reader })
     }
 
     /// Queues whole lines. If the engine has gone, the wait for its reply will tell.
@@ -88,22 +88,22 @@ impl Process {
 
     /// The most bytes that the engine has held, with its child processes.
     pub fn memory(&self) -> u64 {
-        vitals::memory(self.group.engine.id())
+        usage::memory(self.group.engine.id())
     }
 
     /// Waits until the engine has nothing left to do. Returns false if `deadline` comes first.
     pub fn wait_until_idle(&self, deadline: Instant) -> bool {
-        vitals::wait_until_idle(self.group.engine.id(), deadline)
+        usage::wait_until_idle(self.group.engine.id(), deadline)
     }
 
     /// Takes the last line on the engine's stdout that meant nothing in the protocol.
     pub fn take_stray(&self) -> String {
-        self.remarks.take_stray()
+        self.diagnostics.take_stray()
     }
 
     /// Takes the count of its `ERROR` lines and the first of them, if there are any.
     pub fn take_errors(&self) -> Option<(u64, String)> {
-        self.remarks.take_errors()
+        self.diagnostics.take_errors()
     }
 
     /// Whether the engine has failed. One that exits with success may be only a launcher.
@@ -116,13 +116,13 @@ impl Process {
     }
 
     /// How an engine whose output has closed came to its end, and the last that it printed.
-    pub fn post_mortem(&mut self) -> (String, String) {
+    pub fn crash_report(&mut self) -> (String, String) {
         // Time for a signal that is ending the whole match to reach the runner too.
         thread::sleep(Duration::from_millis(50));
-        self.wait_while(POST_MORTEM_TIME, |it| it.is_running() || !it.stderr_reader.is_finished());
+        self.wait_while(CRASH_REPORT_TIME, |it| it.is_running() || !it.stderr_reader.is_finished());
         let status = self.group.engine.try_wait().ok().flatten();
         let status = status.map_or("it closed its output".into(), |status| status.to_string());
-        let stderr = self.remarks.take_stderr();
+        let stderr = self.diagnostics.take_stderr();
         (status, if stderr.is_empty() { self.take_stray() } else { stderr })
     }
 

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::mem::take;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::arena::outcome::Opinion;
+use crate::arena::result::ReportedScore;
 use crate::line_reader;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Reply {
     Points {
         points: Vec<(i64, i64)>,
         /// The last score that the brain gave since its move before.
-        score: Option<Opinion>,
+        score: Option<ReportedScore>,
     },
     /// A move that the brain makes only once it is told to `PLAY` it.
     Suggest(i64, i64),
@@ -27,7 +27,7 @@ pub enum Reply {
 
 /// What is kept of a brain's other output, shared with the threads that read it.
 #[derive(Clone, Default)]
-pub struct Remarks(Arc<Mutex<Kept>>);
+pub struct Diagnostics(Arc<Mutex<Kept>>);
 
 #[derive(Default)]
 struct Kept {
@@ -39,7 +39,7 @@ struct Kept {
     errors: Option<(u64, String)>,
 }
 
-impl Remarks {
+impl Diagnostics {
     const STDERR_LINES: usize = 4;
 
     fn lock(&self) -> MutexGuard<'_, Kept> {
@@ -67,9 +67,9 @@ impl Remarks {
     }
 }
 
-/// The replies in `output`. Its errors are counted in `remarks`, where a banner or any other line
+/// The replies in `output`. Its errors are counted in `diagnostics`, where a banner or any other line
 /// outside the protocol goes too.
-pub fn replies(output: impl Read, remarks: Remarks) -> impl Iterator<Item = Reply> {
+pub fn replies(output: impl Read, diagnostics: Diagnostics) -> impl Iterator<Item = Reply> {
     let mut score = None;
     line_reader::lines(output).filter_map(move |line| {
         let text = line.text.as_str();
@@ -83,16 +83,16 @@ pub fn replies(output: impl Read, remarks: Remarks) -> impl Iterator<Item = Repl
             ("OK", _) => Some(Reply::Ok),
             ("SWAP", _) => Some(Reply::Swap),
             ("ERROR" | "UNKNOWN", _) => {
-                remarks.lock().errors.get_or_insert_with(|| (0, excerpt(text))).0 += 1;
+                diagnostics.lock().errors.get_or_insert_with(|| (0, excerpt(text))).0 += 1;
                 Some(Reply::Error(excerpt(text)))
             }
             ("MESSAGE", _) => {
-                score = opinion(text).or(score.take());
+                score = reported_score(text).or(score.take());
                 None
             }
             ("DEBUG", _) => None,
             _ => {
-                remarks.lock().stray = excerpt(text);
+                diagnostics.lock().stray = excerpt(text);
                 None
             }
         }
@@ -119,13 +119,15 @@ fn number(text: &str) -> Option<(i64, &str)> {
 }
 
 /// The word after `ev`, `eval` or `score`, if it looks like a score.
-fn opinion(message: &str) -> Option<Opinion> {
+fn reported_score(message: &str) -> Option<ReportedScore> {
     let is_label =
         |word: &str| ["ev", "eval", "score"].iter().any(|label| word.eq_ignore_ascii_case(label));
     let words = message.split([' ', '\t', ':', '=', '|', ',']).filter(|word| !word.is_empty());
     let word = words.skip_while(|word| !is_label(word)).nth(1)?;
     let is_score = word.len() <= 12 && word.contains(|c: char| c.is_ascii_digit());
-    is_score.then(|| word.parse().map_or_else(|_| Opinion::Word(word.into()), Opinion::Number))
+    is_score.then(|| {
+        word.parse().map_or_else(|_| ReportedScore::Word(word.into()), ReportedScore::Number)
+    })
 }
 
 /// As much of a line as is worth keeping.
@@ -145,15 +147,15 @@ mod tests {
         let points = |point, score| Reply::Points { points: vec![point], score };
         let expected = [
             Reply::Ok,
-            points((7, 8), Some(Opinion::Number(35))),
-            points((-1, 99), Some(Opinion::Word("+M5".into()))),
+            points((7, 8), Some(ReportedScore::Number(35))),
+            points((-1, 99), Some(ReportedScore::Word("+M5".into()))),
             points((3, 3), None),
             Reply::Error("ERROR no".into()),
         ];
-        let remarks = Remarks::default();
-        assert_eq!(replies(&output[..], remarks.clone()).collect::<Vec<_>>(), expected);
-        assert_eq!(remarks.take_stray(), "OKAY");
-        assert_eq!(remarks.take_errors(), Some((1, "ERROR no".into())));
+        let diagnostics = Diagnostics::default();
+        assert_eq!(replies(&output[..], diagnostics.clone()).collect::<Vec<_>>(), expected);
+        assert_eq!(diagnostics.take_stray(), "OKAY");
+        assert_eq!(diagnostics.take_errors(), Some((1, "ERROR no".into())));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What the system tells of a running process.
+//! A running process's use of memory and CPU.
 
 #[cfg(target_os = "linux")]
 pub use linux::{memory, wait_until_idle};
@@ -7,47 +7,38 @@ pub use others::{memory, wait_until_idle};
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::thread;
     use std::time::{Duration, Instant};
-    use std::{fs, thread};
 
-    /// The file `name` of each of the process's threads.
-    fn of_threads(pid: u32, name: &str) -> impl Iterator<Item = String> {
-        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-        threads.filter_map(move |thread| fs::read_to_string(thread.path().join(name)).ok())
+    use procfs::process::{Process, Task};
+
+    fn threads(process: &Process) -> impl Iterator<Item = Task> + use<> {
+        process.tasks().into_iter().flatten().flatten()
     }
 
-    fn children(pid: u32) -> Vec<u32> {
-        of_threads(pid, "children")
-            .collect::<String>()
-            .split_whitespace()
-            .flat_map(str::parse)
-            .collect()
+    /// A process and its living descendants.
+    fn tree(pid: u32) -> Vec<Process> {
+        let Ok(process) = Process::new(pid as i32) else { return Vec::new() };
+        let children = threads(&process).flat_map(|thread| thread.children().unwrap_or_default());
+        children.flat_map(tree).chain([process]).collect()
     }
 
     /// The peak resident bytes of a process, plus those of its living descendants.
     pub fn memory(pid: u32) -> u64 {
-        let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        let kilobytes = field.and_then(|field| field.trim().trim_end_matches(" kB").parse().ok());
-        1024 * kilobytes.unwrap_or(0) + children(pid).into_iter().map(memory).sum::<u64>()
+        1024 * tree(pid).iter().filter_map(|process| process.status().ok()?.vmhwm).sum::<u64>()
     }
 
-    /// Returns false if the process is still busy at `deadline`.
+    /// Waits until no thread of the process or of a descendant is runnable. Returns false if
+    /// `deadline` comes first.
     pub fn wait_until_idle(pid: u32, deadline: Instant) -> bool {
-        while is_busy(pid) {
+        let is_runnable = |thread: Task| thread.stat().is_ok_and(|stat| stat.state == 'R');
+        while tree(pid).iter().flat_map(threads).any(is_runnable) {
             if Instant::now() >= deadline {
                 return false;
             }
             thread::sleep(Duration::from_micros(100));
         }
         true
-    }
-
-    /// Whether a thread of the process or of a descendant is running, or waits only for a core.
-    fn is_busy(pid: u32) -> bool {
-        let runs =
-            |stat: String| stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('R'));
-        of_threads(pid, "stat").any(runs) || children(pid).into_iter().any(is_busy)
     }
 }
 

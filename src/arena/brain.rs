@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::contestant::Contestant;
-use super::outcome::{Ending, Errors, Opinion, Reason};
 use super::plan::Plan;
 use super::process::{Process, Reply};
+use super::result::{Ending, Errors, Reason, ReportedScore};
 use super::time_control::GameClock;
 use crate::game::{Color, Point};
 
@@ -24,7 +24,7 @@ const RESTART_TIME: Duration = Duration::from_secs(2);
 /// brain that is still busy gets this long.
 const SETTLE_TIME: Duration = Duration::from_millis(20);
 /// A wait that overruns by this much means that the runner itself was suspended.
-const ABSENCE: Duration = Duration::from_secs(1);
+const SUSPENSION: Duration = Duration::from_secs(1);
 /// The time to exit after `END`, as Piskvork gives it.
 const END_TIME: Duration = Duration::from_millis(700);
 /// The `time_left` that means no limit.
@@ -36,7 +36,7 @@ pub enum Failure {
     /// The match has been stopped, and the game counts for nothing.
     Stopped,
     /// The runner was suspended and could not keep time, so the game must be played again.
-    Absent,
+    RunnerSuspended,
 }
 
 impl Failure {
@@ -44,7 +44,7 @@ impl Failure {
     pub fn of(self, loser: Color) -> Option<Ending> {
         match self {
             Self::Forfeit(reason, detail) => Some(Ending { winner: Some(!loser), reason, detail }),
-            Self::Stopped | Self::Absent => None,
+            Self::Stopped | Self::RunnerSuspended => None,
         }
     }
 }
@@ -61,11 +61,11 @@ pub struct Answer {
     /// All that the reply names. Swap2's `SWAP` names none.
     pub points: Vec<(i64, i64)>,
     pub time: Duration,
-    pub score: Option<Opinion>,
+    pub score: Option<ReportedScore>,
 }
 
 /// A running engine. Unless it may ponder, it is suspended whenever it is not being asked.
-pub struct Player<'a> {
+pub struct Brain<'a> {
     pub engine: &'a Contestant,
     plan: &'a Plan,
     stop: &'a AtomicBool,
@@ -77,7 +77,7 @@ pub struct Player<'a> {
     was_busy: bool,
 }
 
-impl<'a> Player<'a> {
+impl<'a> Brain<'a> {
     /// Starts a process and its first game. The outer error is a program that cannot be run.
     pub fn start(
         engine: &'a Contestant,
@@ -85,9 +85,9 @@ impl<'a> Player<'a> {
         stop: &'a AtomicBool,
     ) -> Result<Result<Self, Failure>> {
         let (process, clock) = (Process::start(engine)?, GameClock::new(engine.time));
-        let mut player =
+        let mut brain =
             Self { engine, plan, stop, process, clock, knows_position: false, was_busy: false };
-        Ok(player.send_start().map(|()| player))
+        Ok(brain.send_start().map(|()| brain))
     }
 
     fn send_start(&mut self) -> Result<(), Failure> {
@@ -240,13 +240,13 @@ impl<'a> Player<'a> {
             let now = Instant::now();
             let wait = deadline.saturating_duration_since(now);
             match self.process.replies.recv_timeout(wait.min(POLL)) {
-                _ if now.elapsed() > POLL + ABSENCE => return Err(Failure::Absent),
+                _ if now.elapsed() > POLL + SUSPENSION => return Err(Failure::RunnerSuspended),
                 Ok(reply) => return Ok(Some(reply).filter(|&(_, at)| at <= deadline)),
                 Err(RecvTimeoutError::Timeout) if !self.process.has_failed() => {
                     self.check_memory()?
                 }
                 Err(_) => {
-                    let (status, said) = self.process.post_mortem();
+                    let (status, said) = self.process.crash_report();
                     return Err(Failure::Forfeit(Reason::Crash, status + &after(&said)));
                 }
             }

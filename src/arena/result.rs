@@ -67,10 +67,10 @@ impl fmt::Display for Ending {
     }
 }
 
-/// What an engine said of its position: a number, or a word such as `+M9`.
+/// The evaluation that an engine printed: a number, or a word such as `+M9`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Opinion {
+pub enum ReportedScore {
     Number(i64),
     Word(String),
 }
@@ -84,7 +84,7 @@ pub struct Errors {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct GameResult {
     pub format: u32,
     /// Its place in the schedule, from 1.
     pub game: u64,
@@ -100,14 +100,14 @@ pub struct Outcome {
     /// The engines' moves. The next two lists have an item for each.
     pub moves: Vec<String>,
     pub times_ms: Vec<u64>,
-    pub scores: Vec<Option<Opinion>>,
+    pub scores: Vec<Option<ReportedScore>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<Errors>,
     #[serde(flatten)]
     pub ending: Ending,
 }
 
-impl Outcome {
+impl GameResult {
     /// The name of the engine that lost by a fault.
     pub fn forfeiter(&self) -> Option<&str> {
         let winner = self.ending.winner.filter(|_| self.ending.reason.is_fault())?;
