@@ -87,7 +87,11 @@ impl<'a> Brain<'a> {
         let (process, clock) = (Process::start(engine)?, GameClock::new(engine.time));
         let mut brain =
             Self { engine, plan, stop, process, clock, knows_position: false, was_busy: false };
-        Ok(brain.send_start().map(|()| brain))
+        let started = brain.send_start();
+        if let Err(Failure::Forfeit(_, cause)) = &started {
+            log::warn!("{} failed to start: {cause}", engine.name);
+        }
+        Ok(started.map(|()| brain))
     }
 
     fn send_start(&mut self) -> Result<(), Failure> {

@@ -100,6 +100,7 @@ impl Collector<'_> {
         }
         self.tally.count(&mut self.ledger, fixture, result);
         if let Some(loser) = result.forfeiter() {
+            log::warn!("{loser} forfeits game {}: {}", result.game, result.ending);
             self.progress
                 .say(&format!("Game {}: {loser} forfeits, {}", result.game, result.ending));
         }

@@ -114,8 +114,11 @@ impl<'a> Worker<'a> {
         {
             match brain.restart() {
                 Restart::Ready => return Ok(Ok(brain)),
-                Restart::Refused => {}
-                Restart::Ignored => self.ignore_restart.push(engine),
+                Restart::Refused => log::info!("{} refused RESTART", engine.name),
+                Restart::Ignored => {
+                    log::info!("{} did not answer RESTART, and gets no more", engine.name);
+                    self.ignore_restart.push(engine);
+                }
             }
             brain.dismiss();
         }

@@ -52,6 +52,10 @@ pub fn tools_main() -> ExitCode {
 }
 
 fn run(tool: Tool) -> Result<ExitCode> {
+    // The brain logs only to a file, since Piskvork reads its stderr as replies.
+    if !matches!(tool, Tool::Brain(_)) {
+        env_logger::init();
+    }
     match tool {
         Tool::Serve(command) => command.run()?,
         Tool::Puzzles(command) => command.run()?,

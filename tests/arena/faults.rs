@@ -19,6 +19,7 @@ crate::tests![
     an_engine_that_can_no_longer_start_stops_the_match,
     noise_and_ignoring_end_cost_nothing,
     a_reply_outside_the_protocol_is_quoted,
+    starts_refusals_and_forfeits_are_logged,
     no_engine_outlives_a_killed_runner,
     #[cfg(target_os = "linux")]
     no_engine_escapes_in_a_process_group_of_its_own,
@@ -124,6 +125,16 @@ fn noise_and_ignoring_end_cost_nothing(stage: &Stage) {
     assert_has(&report, "No forfeits");
     assert_has(&stage.read("heard-noisy"), "END");
     stage.assert_no_engine_lives();
+}
+
+fn starts_refusals_and_forfeits_are_logged(stage: &Stage) {
+    let mut command =
+        stage.command("match @no-restart @flaky --games 2 --tolerance 100 --openings book.txt");
+    let log = String::from_utf8(command.env("RUST_LOG", "info").output().unwrap().stderr).unwrap();
+    assert_has(&log, "started flaky as process ");
+    assert_has(&log, "flaky failed to start: START 15 was answered by \"ERROR not now\"");
+    assert_has(&log, "flaky forfeits game 1: no start");
+    assert_has(&log, "no-restart refused RESTART");
 }
 
 /// A match in which an engine, which has a child process, is thinking and will never stop.

@@ -43,10 +43,10 @@ impl Stage {
         fs::write(self.path(name), text).unwrap();
     }
 
-    /// Starts `kaya` with the words of `line`. A word `@HABIT,SETTING,...` is an `--engine` for
+    /// `kaya` with the words of `line`. A word `@HABIT,SETTING,...` is an `--engine` for
     /// the mock with that habit, under the habit's name. Words after a `--` there follow its command.
     /// In any other word, `~` stands for a space.
-    pub fn start(&self, line: &str) -> Child {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
         for word in line.split(' ') {
             match word.strip_prefix('@') {
@@ -55,7 +55,11 @@ impl Stage {
             };
         }
         command.current_dir(&self.0).env("MOCK_NOTES", &self.0);
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command
+    }
+
+    pub fn start(&self, line: &str) -> Child {
+        self.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
     /// The output of a command that succeeds.

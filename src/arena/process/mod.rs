@@ -43,7 +43,11 @@ impl Process {
     pub fn start(engine: &Contestant) -> Result<Self> {
         let program = engine.command.first().map_or("", String::as_str);
         let place = engine.dir.as_ref().map(|dir| format!(" in {dir:?}")).unwrap_or_default();
-        Self::spawn(engine).with_context(|| format!("cannot start {program:?}{place}"))
+        let process =
+            Self::spawn(engine).with_context(|| format!("cannot start {program:?}{place}"))?;
+        let id = process.group.engine.id();
+        log::info!("started {} as process {id}: {:?}", engine.name, engine.command);
+        Ok(process)
     }
 
     fn spawn(engine: &Contestant) -> io::Result<Self> {
