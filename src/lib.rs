@@ -16,6 +16,7 @@ mod eval;
 pub mod files;
 mod game;
 mod line_reader;
+mod play;
 mod progress;
 mod protocol;
 mod record;

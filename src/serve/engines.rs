@@ -7,10 +7,10 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::limits::{LONG_SEARCHES, QUICK_SEARCHES, SEARCH_MEMORY};
-use super::table::Refusal;
 use super::visitor::Visitor;
 use crate::budget::Interrupt;
 use crate::eval::Network;
+use crate::play::Refusal;
 use crate::search::{Clock, Engine, Level, Limits, Resources};
 
 /// Long searches share the cores rather than queue for them. The levels and the puzzles take

@@ -1,4 +1,4 @@
-//! Every limit of the server. `docs/serve.md` lists them.
+//! The server's limits. `docs/serve.md` lists them.
 
 use std::time::Duration;
 
@@ -7,11 +7,10 @@ pub const TABLES: usize = 1000;
 pub const CONNECTIONS: usize = 900;
 /// The open files that are kept for other things than connections.
 pub const SPARE_FILES: u64 = 32;
-/// Its players can always come back, however many watch.
+/// Watchers are counted apart from players, who can therefore always come back.
 pub const WATCHERS_AT_A_TABLE: usize = 50;
 pub const PAGES_OF_A_PLAYER: usize = 8;
 pub const MESSAGE_BYTES: usize = 1024;
-pub const NAME_LETTERS: usize = 24;
 /// What may wait for a page that does not read. A full board takes a quarter of it.
 pub const UNSENT_BYTES: usize = 64 << 10;
 
@@ -22,7 +21,7 @@ pub const WATCHER_SHARE: usize = 2;
 
 /// A table ends when nobody has done anything at it for this long.
 pub const IDLE_TABLE: Duration = Duration::from_secs(2 * 60 * 60);
-/// The same for one that is deserted, and has seen no move and no invitation.
+/// The same for a table with no open page, no move, and no seat for a friend elsewhere.
 pub const UNUSED_TABLE: Duration = Duration::from_secs(5 * 60);
 /// The time for a whole request, with the reading of the last response, or for a page's hello.
 pub const REQUEST_TIME: Duration = Duration::from_secs(20);

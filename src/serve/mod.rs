@@ -1,25 +1,25 @@
 //! The board in a browser. `docs/serve.md` is the manual, and `web/` holds the page.
 //!
-//! A [`table`] is plain state and the only referee. A [`room`] shares one among the [`socket`]s of
-//! its visitors, and sends its thinking to the [`engines`]. The [`hall`] holds the rooms, behind
-//! the [`routes`], which the [`door`] and the [`site`] guard.
+//! The [`listener`] accepts connections, each with a [`lease`]. Their requests pass the [`guard`] to
+//! the [`routes`]. The [`registry`] holds a [`room`] for each table, which shares one game session
+//! among the web [`socket`]s of its pages, and sends its searches to the [`engines`].
 
 mod advice;
 mod connection;
-mod door;
 mod engines;
-mod hall;
+mod guard;
 mod lease;
 mod limits;
+mod listener;
+mod registry;
+mod reply;
 mod room;
 mod routes;
 mod share;
 mod site;
 mod socket;
-mod table;
 #[cfg(test)]
 mod tests;
-mod view;
 mod visitor;
 
 use std::io;
@@ -37,9 +37,9 @@ pub fn run(socket: TcpListener, site: Site, proxies: Proxies) -> io::Result<()> 
 
 async fn serve(socket: TcpListener, site: Site, proxies: Proxies) -> io::Result<()> {
     socket.set_nonblocking(true)?;
-    let door = door::Door::new(tokio::net::TcpListener::from_std(socket)?, proxies)?;
-    let hall = Arc::new(hall::Hall::new(site));
-    tokio::spawn(Arc::clone(&hall).sweep_for_ever());
-    let service = routes::router(hall).into_make_service_with_connect_info::<lease::Lease>();
-    axum::serve(door, service).await
+    let listener = listener::Listener::new(tokio::net::TcpListener::from_std(socket)?, proxies)?;
+    let registry = Arc::new(registry::Registry::new(site));
+    tokio::spawn(Arc::clone(&registry).sweep_for_ever());
+    let service = routes::router(registry).into_make_service_with_connect_info::<lease::Lease>();
+    axum::serve(listener, service).await
 }

@@ -1,4 +1,5 @@
-//! A table that several connections share, with the computer's part in it.
+//! A game session that several connections share. It tells them of changes, and starts the
+//! computer's searches.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -13,12 +14,12 @@ use super::advice::Advice;
 use super::engines::Engines;
 use super::limits::*;
 use super::share::{self, Claim, Usage};
-use super::table::{Refusal, Seat, Table, require};
-use super::view;
 use super::visitor::Visitor;
 use crate::budget::Interrupt;
+use crate::play::{GameSession, Refusal, Seat, require, view};
+use crate::record::Record;
 use crate::search::{Level, Report};
-use crate::study::{Effort, page, review};
+use crate::study::{Effort, page, puzzles, review};
 
 pub const NO_TABLE: &str = "This table has expired, or the server has been restarted.";
 /// A stone that lands at once is hard to notice.
@@ -37,7 +38,7 @@ pub struct Room {
 }
 
 struct State {
-    table: Table,
+    session: GameSession,
     pages: Vec<Arc<Page>>,
     touched: Instant,
     /// Ends the thinking about the table's current version.
@@ -61,9 +62,9 @@ impl State {
 }
 
 impl Room {
-    pub fn new(table: Table, host: Visitor, engines: Arc<Engines>) -> Self {
+    pub fn new(session: GameSession, host: Visitor, engines: Arc<Engines>) -> Self {
         let (pages, touched, thinking) = (Vec::new(), Instant::now(), Interrupt::default());
-        let state = Mutex::new(State { table, pages, touched, thinking, answer: None });
+        let state = Mutex::new(State { session, pages, touched, thinking, answer: None });
         Self { host, state, changes: watch::Sender::new(true), engines, helper: Default::default() }
     }
 
@@ -75,26 +76,26 @@ impl Room {
         self.changes.send_modify(|_| {});
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&Table) -> T) -> T {
-        read(&self.state().table)
+    fn read<T>(&self, read: impl FnOnce(&GameSession) -> T) -> T {
+        read(&self.state().session)
     }
 
     /// Changes the table, tells every page, and lets the computer move if it is its turn.
     pub fn change(
         self: &Arc<Self>,
-        change: impl FnOnce(&mut Table) -> Result<(), Refusal>,
+        change: impl FnOnce(&mut GameSession) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         let mut state = self.state();
-        let before = state.table.version;
-        change(&mut state.table)?;
+        let before = state.session.version;
+        change(&mut state.session)?;
         state.touched = Instant::now();
-        if state.table.version != before {
+        if state.session.version != before {
             state.stop_thinking();
             if let Some(&Seat::Computer(level)) =
-                state.table.turn().map(|seat| &state.table.seats[seat])
+                state.session.turn().map(|seat| &state.session.seats[seat])
             {
                 state.answer =
-                    Some(tokio::spawn(Arc::clone(self).answer(level, state.table.version)));
+                    Some(tokio::spawn(Arc::clone(self).answer(level, state.session.version)));
             }
         }
         self.announce();
@@ -105,8 +106,8 @@ impl Room {
         let pause = tokio::time::sleep(PAUSE_BEFORE_A_MOVE);
         let permit = self.engines.for_move(self.host, level).await?;
         let (board, interrupt) = {
-            let state = Some(self.state()).filter(|state| state.table.version == version)?;
-            (state.table.board.clone(), state.thinking.clone())
+            let state = Some(self.state()).filter(|state| state.session.version == version)?;
+            (state.session.game.board().clone(), state.thinking.clone())
         };
         let fallback = Report::guess(&board);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(getrandom::u64().unwrap_or(version));
@@ -115,9 +116,7 @@ impl Room {
         });
         let point = search.await.or(fallback)?.best();
         pause.await;
-        let play =
-            |table: &mut Table| require(table.version == version, "").map(|()| table.place(point));
-        self.change(play).ok()
+        self.change(|session| session.play_for_computer(point, version)).ok()
     }
 
     pub async fn advise(
@@ -126,12 +125,12 @@ impl Room {
         asker: Visitor,
         advice: Advice,
     ) -> Result<Value, Refusal> {
-        self.read(|table| table.may_have_help(key))?;
+        self.read(|session| session.may_have_help(key))?;
         let helper = Arc::clone(&self.helper).lock_owned().await;
         let (board, version, interrupt) = {
             let state = self.state();
-            state.table.may_move(key)?;
-            (state.table.board.clone(), state.table.version, state.thinking.clone())
+            state.session.may_move(key)?;
+            (state.session.game.board().clone(), state.session.version, state.thinking.clone())
         };
         let search =
             self.engines.for_help(asker)?.search(ADVICE_TIME, interrupt, move |engine, limits| {
@@ -141,10 +140,14 @@ impl Room {
         search.await.ok_or_else(|| "The engine has no advice.".into())
     }
 
+    /// The finished game, and the version of the table that has it.
+    pub fn record(&self) -> Result<(Record, u64), Refusal> {
+        self.read(|session| Ok((session.record(puzzles::today().to_string())?, session.version)))
+    }
+
     /// The review page of the finished game. It is made once, however many ask.
     pub async fn review(&self, asker: Visitor) -> Result<String, Refusal> {
-        let (game, version) =
-            self.read(|table| table.record().map(|game| (game, table.version)))?;
+        let (game, version) = self.record()?;
         require(!game.moves.is_empty(), "There are no moves to review.")?;
         let mut helper = Arc::clone(&self.helper).lock_owned().await;
         if let Some((_, page)) = helper.as_ref().filter(|review| review.0 == version) {
@@ -164,15 +167,16 @@ impl Room {
     }
 
     pub fn view(&self, key: &str) -> Value {
-        let State { table, pages, .. } = &*self.state();
+        let State { session, pages, .. } = &*self.state();
         let is_present = |seat: &Seat| pages.iter().any(|page| seat.key() == Some(&page.key));
-        view::of(table, key, table.seats.each_ref().map(is_present))
+        view::of(session, key, session.seats.each_ref().map(is_present))
     }
 
     /// Lets a page in. A key that holds no seat makes it a watcher.
     pub fn enter(self: &Arc<Self>, key: &str, visitor: Visitor) -> Result<Visit, Refusal> {
         let mut state = self.state();
-        let key = if state.table.seats.iter().any(|seat| seat.is_held_by(key)) { key } else { "" };
+        let key =
+            if state.session.seats.iter().any(|seat| seat.is_held_by(key)) { key } else { "" };
         let peers = || state.pages.iter().enumerate().filter(|(_, page)| page.key == key);
         if !key.is_empty() {
             let full = format!("A table has room for {PAGES_OF_A_PLAYER} pages for one player.");
@@ -192,7 +196,7 @@ impl Room {
 
     pub fn claim(&self) -> Claim {
         let state = self.state();
-        let usage = match state.table.version {
+        let usage = match state.session.version {
             _ if !state.pages.is_empty() => Usage::Active,
             0 => Usage::Unused,
             _ => Usage::Paused,
@@ -203,7 +207,7 @@ impl Room {
     /// When the table is to end, unless someone acts at it.
     pub fn expiry(&self) -> Instant {
         let Claim { usage, since, .. } = self.claim();
-        let is_unwanted = usage == Usage::Unused && !self.read(Table::is_remote);
+        let is_unwanted = usage == Usage::Unused && !self.read(GameSession::is_remote);
         since + if is_unwanted { UNUSED_TABLE } else { IDLE_TABLE }
     }
 

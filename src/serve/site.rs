@@ -76,8 +76,8 @@ impl Site {
         self.is_local
     }
 
-    /// Refuses a request that calls the server by another's name, as DNS rebinding does, or that
-    /// another site's page has made.
+    /// Refuses a foreign `Host`, against DNS rebinding, and a foreign `Origin`, against cross-site
+    /// requests.
     pub fn admit(&self, host: &str, origin: Option<&str>) -> Result<(), &'static str> {
         let host = host.to_ascii_lowercase();
         let is_known =

@@ -10,12 +10,12 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, interval_at};
 
 use super::advice::Advice;
-use super::hall::{Hall, token};
 use super::lease::Lease;
 use super::limits::{MESSAGE_BYTES, SILENCE};
+use super::registry::{Registry, token};
 use super::room::{NO_TABLE, Visit};
-use super::table::{Refusal, Seat, require};
 use crate::game::{Point, Size, parse_points};
+use crate::play::{Refusal, Seat, require};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -41,11 +41,12 @@ enum Request {
     Analysis,
 }
 
-/// The end of a connection, with the last word for the page if it can still hear.
+/// Why a connection ends: a refusal for the page, or `None` if the connection itself has failed.
 type Parting = Option<Refusal>;
 
-pub async fn attend(mut socket: WebSocket, lease: Lease, hall: Arc<Hall>, table: String) {
-    if let Err(Some(text)) = converse(&mut socket, &lease, &hall, &table).await {
+pub async fn attend(mut socket: WebSocket, lease: Lease, registry: Arc<Registry>, table: String) {
+    if let Err(Some(text)) = converse(&mut socket, &lease, &registry, &table).await {
+        log::info!("dismissed {}: {text:?}", lease.claim().visitor);
         let _ =
             send(&mut socket, json!({ "type": "closed", "gone": text == NO_TABLE, "text": text }))
                 .await;
@@ -56,16 +57,16 @@ pub async fn attend(mut socket: WebSocket, lease: Lease, hall: Arc<Hall>, table:
 async fn converse(
     socket: &mut WebSocket,
     lease: &Lease,
-    hall: &Hall,
+    registry: &Registry,
     table: &str,
 ) -> Result<(), Parting> {
     let Ok(Request::Hello { key }) = receive(socket, || {}).await? else {
         return Err(Some("The first message must be a hello.".into()));
     };
     let mut visit =
-        hall.find(table).ok_or(Some(NO_TABLE.into()))?.enter(&key, lease.claim().visitor)?;
+        registry.find(table).ok_or(Some(NO_TABLE.into()))?.enter(&key, lease.claim().visitor)?;
     lease.keep_alive();
-    let (url, is_local) = (format!("{}/t/{table}", hall.site.url()), hall.site.is_local());
+    let (url, is_local) = (format!("{}/t/{table}", registry.site.url()), registry.site.is_local());
     send(socket, json!({ "type": "invite", "url": url, "local": is_local })).await?;
 
     let mut pings = interval_at(Instant::now() + SILENCE / 3, SILENCE / 3);
@@ -81,13 +82,15 @@ async fn converse(
             Some(Ok(given)) = advice.join_next() => given.map(Some),
             _ = pings.tick() => {
                 socket.send(Message::Ping(Default::default())).await.map_err(|_| None)?;
-                // A page cannot see a ping, and needs to know that the line is alive.
+                // A page cannot see a ping, and needs to know that the connection is alive.
                 Ok(Some(json!({ "type": "alive" })))
             }
         };
-        if let Some(reply) =
-            reply.unwrap_or_else(|text| Some(json!({ "type": "refused", "text": text })))
-        {
+        let refuse = |text| {
+            log::info!("refused {}: {text:?}", visit.visitor());
+            Some(json!({ "type": "refused", "text": text }))
+        };
+        if let Some(reply) = reply.unwrap_or_else(refuse) {
             send(socket, reply).await?;
         }
     }
@@ -105,19 +108,19 @@ fn act(
         Request::Join { name } => {
             require(key.is_empty(), "You already have a seat.")?;
             let key = token()?;
-            room.change(|table| table.fill_seat(Seat::person(&name, &key)?))?;
+            room.change(|session| session.fill_seat(Seat::person(&name, &key)?))?;
             *visit = room.enter(&key, visitor)?;
             return Ok(Some(json!({ "type": "seated", "key": key })));
         }
         Request::SeatComputer { level } => {
-            room.change(|table| table.seat_computer(&key, level.parse()?))?
+            room.change(|session| session.seat_computer(&key, level.parse()?))?
         }
-        Request::Move { point, number } => {
-            room.change(|table| table.play(&key, one_point(&point, table.board.size())?, number))?
-        }
-        Request::Undo => room.change(|table| table.undo(&key))?,
-        Request::Resign => room.change(|table| table.resign(&key))?,
-        Request::Next => room.change(|table| table.go_on(&key))?,
+        Request::Move { point, number } => room.change(|session| {
+            session.play(&key, one_point(&point, session.game.size())?, number)
+        })?,
+        Request::Undo => room.change(|session| session.undo(&key))?,
+        Request::Resign => room.change(|session| session.resign(&key))?,
+        Request::Next => room.change(|session| session.go_on(&key))?,
         Request::Hint | Request::Analysis => {
             require(advice.len() < 3, "The engine is still working on your last questions.")?;
             let kind =
@@ -156,7 +159,7 @@ async fn receive(
     }
 }
 
-/// A line that has failed gets no last word, so that the page dials again.
+/// A bad message is refused for good. After an I/O error the page is told nothing, and reconnects.
 fn broken(error: axum::Error) -> Parting {
     let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
     let refusal = format!("A message must be well formed, and {MESSAGE_BYTES} bytes at most.");

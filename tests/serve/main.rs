@@ -5,7 +5,7 @@ mod client;
 #[cfg(target_os = "linux")]
 mod shares;
 
-use client::{Page, Server};
+use client::{Client, Page, Server};
 use serde_json::json;
 
 fn refusal(page: &mut Page) -> String {
@@ -119,4 +119,28 @@ fn watchers_have_a_limit_that_does_not_shut_a_player_out() {
         "A table has room for 50 watchers."
     );
     assert_eq!(server.visit(&token, &key).expect("table")["status"], "Ann to move.");
+}
+
+#[test]
+fn refusals_are_logged_without_a_tables_token() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kaya"));
+    let server =
+        Server::spawn(command.arg("serve").env("RUST_LOG", "info").stderr(log.reopen().unwrap()));
+    let client = Client { forwarded_for: Some("192.0.2.1"), ..*server };
+    let (token, mut page) = client.open("remote");
+    assert_reply(
+        &client.request(&format!("GET /t/{token}/review"), "Host: localhost", ""),
+        409,
+        "",
+    );
+    page.play("h8", 1);
+    refusal(&mut page);
+    let log = std::fs::read_to_string(log).unwrap();
+    for line in ["409 \"This round is not over.\"", "\"The other seat is still empty.\""] {
+        assert!(
+            log.contains(&format!("refused 192.0.2.1: {line}")) && !log.contains(&token),
+            "{log}"
+        );
+    }
 }

@@ -14,7 +14,7 @@ use super::limits::{CONNECTION_SHARE, CONNECTIONS, SPARE_FILES};
 use super::share;
 use super::visitor::{Proxies, Visitor};
 
-pub struct Door {
+pub struct Listener {
     socket: TcpListener,
     proxies: Arc<Proxies>,
     leases: Vec<Lease>,
@@ -22,12 +22,15 @@ pub struct Door {
     capacity: usize,
 }
 
-impl Door {
+impl Listener {
     /// Raises the process's limit of open files as far as need be, or else makes do with it.
     pub fn new(socket: TcpListener, proxies: Proxies) -> io::Result<Self> {
         let wanted = CONNECTIONS as u64 + SPARE_FILES;
         let files = rlimit::increase_nofile_limit(wanted)?.min(wanted);
         let capacity = files.saturating_sub(SPARE_FILES).max(files / 2) as usize;
+        if capacity < CONNECTIONS {
+            log::warn!("the limit of {files} open files leaves room for {capacity} connections");
+        }
         Ok(Self { socket, proxies: proxies.into(), leases: Vec::new(), capacity })
     }
 
@@ -36,15 +39,19 @@ impl Door {
         self.leases.retain(Lease::is_held);
         if self.leases.len() >= self.capacity {
             let claims = self.leases.iter().map(Lease::claim).enumerate();
-            self.leases.swap_remove(share::gives_way(claims, visitor, CONNECTION_SHARE)?).revoke();
+            let loser =
+                self.leases.swap_remove(share::gives_way(claims, visitor, CONNECTION_SHARE)?);
+            log::info!("a connection of {} gives way to {visitor}", loser.claim().visitor);
+            loser.revoke();
         }
         let lease = Lease::new(visitor, Arc::clone(&self.proxies));
         self.leases.push(lease.clone());
         Some(lease)
     }
 
-    fn refuse(&self, stream: TcpStream) -> io::Result<()> {
+    fn refuse(&self, stream: TcpStream, visitor: Visitor) -> io::Result<()> {
         let text = format!("The server is full: it keeps {} connections at most.", self.capacity);
+        log::info!("refused {visitor}: {text:?}");
         let head = format!("HTTP/1.1 503 Service Unavailable\r\nContent-Length: {}", text.len());
         let mut stream = stream.into_std()?;
         // Closing a socket with an unread request resets it, and the client loses the reply.
@@ -53,7 +60,7 @@ impl Door {
     }
 }
 
-impl serve::Listener for Door {
+impl serve::Listener for Listener {
     type Io = Connection;
     type Addr = SocketAddr;
 
@@ -65,9 +72,10 @@ impl serve::Listener for Door {
             let Ok(own) = stream.local_addr() else { continue };
             // Nagle's algorithm would delay moves, which are small packets.
             let _ = stream.set_nodelay(true);
-            match self.grant(self.proxies.peer(peer.ip(), own.ip())) {
+            let visitor = self.proxies.peer(peer.ip(), own.ip());
+            match self.grant(visitor) {
                 Some(lease) => return (Connection::new(stream, lease), peer),
-                None => drop(self.refuse(stream)),
+                None => drop(self.refuse(stream, visitor)),
             }
         }
     }
@@ -77,8 +85,8 @@ impl serve::Listener for Door {
     }
 }
 
-impl Connected<IncomingStream<'_, Door>> for Lease {
-    fn connect_info(incoming: IncomingStream<'_, Door>) -> Self {
+impl Connected<IncomingStream<'_, Listener>> for Lease {
+    fn connect_info(incoming: IncomingStream<'_, Listener>) -> Self {
         incoming.io().lease.clone()
     }
 }

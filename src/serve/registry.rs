@@ -11,11 +11,11 @@ use super::limits::{TABLE_SHARE, TABLES};
 use super::room::Room;
 use super::share;
 use super::site::Site;
-use super::table::{Refusal, Table};
 use super::visitor::Visitor;
+use crate::play::{GameSession, Refusal};
 use crate::study::puzzles::{self, Puzzle};
 
-pub struct Hall {
+pub struct Registry {
     pub site: Site,
     rooms: Mutex<HashMap<String, Arc<Room>>>,
     engines: Arc<Engines>,
@@ -31,7 +31,7 @@ pub fn token() -> Result<String, Refusal> {
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
-impl Hall {
+impl Registry {
     pub fn new(site: Site) -> Self {
         Self {
             site,
@@ -46,7 +46,7 @@ impl Hall {
     }
 
     /// Returns the table's token. On a full server another table ends for it, if any gives way.
-    pub fn open(&self, table: Table, host: Visitor) -> Result<String, Refusal> {
+    pub fn open(&self, session: GameSession, host: Visitor) -> Result<String, Refusal> {
         let (mut rooms, token) = (self.rooms(), token()?);
         if rooms.len() >= TABLES {
             let claims = rooms.iter().map(|(token, room)| (token, room.claim()));
@@ -54,9 +54,11 @@ impl Hall {
             let full = || {
                 format!("The server is full: it keeps {TABLES} tables at most. Try again later.")
             };
-            loser.and_then(|token| rooms.remove(&token)).ok_or_else(full)?.close();
+            let loser = loser.and_then(|token| rooms.remove(&token)).ok_or_else(full)?;
+            log::info!("a table of {} gives way to {host}", loser.claim().visitor);
+            loser.close();
         }
-        rooms.insert(token.clone(), Room::new(table, host, Arc::clone(&self.engines)).into());
+        rooms.insert(token.clone(), Room::new(session, host, Arc::clone(&self.engines)).into());
         Ok(token)
     }
 
@@ -94,41 +96,45 @@ impl Hall {
 mod tests {
     use super::super::limits::{IDLE_TABLE, UNUSED_TABLE};
     use super::super::room::NO_TABLE;
-    use super::super::table::Seat;
     use super::*;
     use crate::game::{Rule, Size};
+    use crate::play::Seat;
     use crate::search::Level;
 
-    fn hall() -> Hall {
-        Hall::new(Site::new("127.0.0.1:1".parse().unwrap(), "", None))
+    fn registry() -> Registry {
+        Registry::new(Site::new("127.0.0.1:1".parse().unwrap(), "", None))
     }
 
-    fn table(other: Seat) -> Table {
-        Table::new(Rule::Freestyle, Size::ELEVEN, [Seat::person("Ann", "a").unwrap(), other])
+    fn session(other: Seat) -> GameSession {
+        GameSession::new(Rule::Freestyle, Size::ELEVEN, [Seat::person("Ann", "a").unwrap(), other])
     }
 
     #[test]
     fn idle_tables_expire() {
-        let hall = hall();
+        let registry = registry();
         let [invited, watched, _unused] =
             [Seat::Empty, Seat::Computer(Level::Easy), Seat::Computer(Level::Easy)]
-                .map(|other| hall.open(table(other), Visitor::Local).unwrap());
-        let visit = hall.find(&watched).unwrap().enter("a", Visitor::Local).unwrap();
-        hall.sweep(Instant::now() + UNUSED_TABLE);
-        assert!(hall.rooms().len() == 2 && hall.find(&invited).is_some() && visit.check().is_ok());
-        hall.sweep(Instant::now() + IDLE_TABLE);
-        assert!(hall.rooms().is_empty());
+                .map(|other| registry.open(session(other), Visitor::Local).unwrap());
+        let visit = registry.find(&watched).unwrap().enter("a", Visitor::Local).unwrap();
+        registry.sweep(Instant::now() + UNUSED_TABLE);
+        assert!(
+            registry.rooms().len() == 2
+                && registry.find(&invited).is_some()
+                && visit.check().is_ok()
+        );
+        registry.sweep(Instant::now() + IDLE_TABLE);
+        assert!(registry.rooms().is_empty());
         assert_eq!(visit.check().unwrap_err(), NO_TABLE);
     }
 
     #[test]
     fn games_give_way_only_beyond_their_hosts_share() {
-        let open = |hall: &Hall, host: usize| {
-            let mut table = table(Seat::Empty);
-            table.seat_computer("a", Level::Easy)?;
-            hall.open(table, Visitor::at([192, 0, 2, host as u8].into()))
+        let open = |registry: &Registry, host: usize| {
+            let mut session = session(Seat::Empty);
+            session.seat_computer("a", Level::Easy)?;
+            registry.open(session, Visitor::at([192, 0, 2, host as u8].into()))
         };
-        let [shared, hoarded] = [hall(), hall()];
+        let [shared, hoarded] = [registry(), registry()];
         let kept = open(&hoarded, 0).unwrap();
         for number in 0..TABLES {
             open(&shared, number / TABLE_SHARE).unwrap();

@@ -1,0 +1,11 @@
+//! Play between people and the computer, with no network or runtime in it. Users know a
+//! [`GameSession`] as a table.
+
+mod refusal;
+mod seat;
+mod session;
+pub mod view;
+
+pub use refusal::{Refusal, require};
+pub use seat::Seat;
+pub use session::GameSession;
