@@ -4,7 +4,6 @@
 //! the [`routes`]. The [`registry`] holds a [`room`] for each table, which shares one game session
 //! among the web [`socket`]s of its pages, and sends its searches to the [`engines`].
 
-mod advice;
 mod connection;
 mod engines;
 mod guard;

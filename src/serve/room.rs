@@ -10,13 +10,12 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use super::advice::Advice;
 use super::engines::Engines;
 use super::limits::*;
 use super::share::{self, Claim, Usage};
 use super::visitor::Visitor;
 use crate::budget::Interrupt;
-use crate::play::{GameSession, Refusal, Seat, require, view};
+use crate::play::{Advice, GameSession, Refusal, Seat, require, view};
 use crate::record::Record;
 use crate::search::{Level, Report};
 use crate::study::{Effort, page, puzzles, review};

@@ -9,13 +9,12 @@ use serde_json::{Value, json};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, interval_at};
 
-use super::advice::Advice;
 use super::lease::Lease;
 use super::limits::{MESSAGE_BYTES, SILENCE};
 use super::registry::{Registry, token};
 use super::room::{NO_TABLE, Visit};
 use crate::game::{Point, Size, parse_points};
-use crate::play::{Refusal, Seat, require};
+use crate::play::{Advice, Refusal, Seat, require};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
