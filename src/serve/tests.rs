@@ -101,6 +101,9 @@ fn pings_keep_a_socket_open_only_at_a_table() {
         ping(&mut seated).unwrap();
     }
     assert!(ping(&mut mute).is_err());
+    // A last pong may still be on its way, and renew the deadline once.
+    server.skip(SILENCE);
+    server.table();
     server.skip(SILENCE);
     assert!(is_closed(seated.get_mut()));
 }
