@@ -7,6 +7,9 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 const FOUR_THREE: &str = "d6c6e6a1f6k1g4a11g5k11 --size 11";
+/// Written by `kaya solve --proof` of version 0.1.0. It has a pass.
+const RELEASED_PROOF: &str = include_str!("files/proof-0.1.0.sgf");
+const GAME: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,0\n";
 
 struct Desk(PathBuf);
 
@@ -89,6 +92,165 @@ fn a_proof_is_verified_and_a_changed_one_refuted() {
         Desk::new("refute").with("p.sgf", "(;AB[hh][ih]PL[B];B[jh];W[aa];B[kh];W[ab];B[lh])");
     let [text, _] = desk.run("verify p.sgf", 1);
     assert_eq!(text, "The proof fails after j8 g8: the proof has no answer to this defence\n");
+}
+
+#[test]
+fn a_released_proof_holds_and_names_the_same_points() {
+    // Without the defence b6 and all after it, the proof has no answer to b6.
+    let (start, _) = RELEASED_PROOF.split_once("(;W[bf]").unwrap();
+    let cut = format!("{start};W[aa];B[cf];W[ab];B[ch];W[ac];B[ci])");
+    let desk = Desk::new("released").with("p.sgf", RELEASED_PROOF).with("cut.sgf", &cut);
+    assert!(RELEASED_PROOF.contains("W[]"));
+    assert!(
+        desk.run("verify p.sgf", 0)[0].starts_with("The proof holds: Black wins, freestyle 11x11")
+    );
+    assert!(desk.run("verify cut.sgf", 1)[0].starts_with("The proof fails after c5 "));
+    let line: Vec<_> = desk.json("review p.sgf --move 4 --nodes 1")["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| step["point"].clone())
+        .collect();
+    assert_eq!(line, ["c5", "b6", "c6", "c8"]);
+    desk.run(&format!("solve {FOUR_THREE} --proof p.sgf"), 0);
+}
+
+/// A true proof on 22x22 in which the attacker makes two idle moves before either of two double threes.
+/// Played out in full it has some 50 million positions.
+fn proof_with_nested_passes(rule: &str, [own, other]: [&str; 2]) -> String {
+    let name = |x: u8, y: u8| String::from_utf8(vec![b'a' + x, b'a' + y]).unwrap();
+    let points = (0..22).flat_map(|x| (0..22).map(move |y| (x, y)));
+    // Stones a knight's move apart leave the defender no five.
+    let lattice = points.filter(|&(x, y)| (3 * x + y) % 5 == 0).map(|(x, y)| name(x, y));
+    let stones = lattice.collect::<Vec<_>>().join("][");
+    let answers = |defences: &str, attack: &str| -> String {
+        defences
+            .split(' ')
+            .map(|defence| format!("(;{other}[{defence}];{own}[{attack}];{other}[])"))
+            .collect()
+    };
+    let defences = answers("be de ee fe ga gb gd ge gg gi gj je ke le", "qo")
+        + &answers("lo no oo po qj qk ql qn qo qq qs qt to uo vo", "ge");
+    let [taken, pass] = ["bu", ""].map(|defence| answers(defence, "ge"));
+    format!(
+        "(;SZ[22]RU[{rule}]A{own}[{stones}][gf][ie][qp][so]PL[{own}]\
+         ;{own}[va]{defences}{taken}(;{other}[];{own}[bu]{defences}{pass}))"
+    )
+}
+
+#[test]
+fn nested_passes_are_checked_with_little_work_and_too_much_is_refused() {
+    let desk =
+        Desk::new("nested").with("p.sgf", &proof_with_nested_passes("freestyle", ["B", "W"]));
+    assert_eq!(desk.json("verify p.sgf --nodes 100000")["holds"], true);
+    let [text, _] = desk.run("verify p.sgf --nodes 50", 3);
+    assert_eq!(text, "Undecided: the check needs more than 50 nodes; --nodes allows more\n");
+    assert!(desk.run("verify p.sgf --nodes 50 --json", 3)[0].contains("\"holds\":null"));
+
+    // Renju has no relevance zones, so there the default limit ends the check.
+    let renju = proof_with_nested_passes("renju", ["W", "B"]);
+    assert!(desk.with("renju.sgf", &renju).run("verify renju.sgf", 3)[0].starts_with("Undecided"));
+}
+
+#[test]
+fn a_file_of_another_kind_is_never_replaced() {
+    let sgf = "(;FF[4]GM[4]CA[UTF-8]AP[Kaya:0.1.0]SZ[15];B[hh])";
+    let desk = Desk::new("kinds").with("a.psq", GAME).with("b.psq", GAME).with("game.sgf", sgf);
+    let desk = desk.with("site.html", "<!doctype html><title>Mine</title>");
+    // With so much time, a check after the work would never be reached.
+    for (command, file, kind) in [
+        ("review b.psq --html", "a.psq", "a review page"),
+        ("review b.psq --html", "site.html", "a review page"),
+        ("solve h8h9i9i10 --proof", "game.sgf", "a proof"),
+        ("solve h8h9i9i10 --proof", "a.psq", "a proof"),
+    ] {
+        let before = desk.read(file);
+        let [_, error] = desk.run(&format!("{command} {file} --time 100000"), 1);
+        assert!(error.contains(&format!("{file}: it exists, and is not {kind}")), "{error}");
+        assert_eq!(desk.read(file), before);
+    }
+    for _ in 0..2 {
+        desk.run("review a.psq --html a.html --nodes 1", 0);
+        desk.run(&format!("solve {FOUR_THREE} --proof win.sgf"), 0);
+    }
+}
+
+#[test]
+fn the_input_is_never_replaced_under_any_name() {
+    let desk = Desk::new("own-input").with("e.psq", GAME).with("p.sgf", RELEASED_PROOF);
+    for (command, file) in [("review --html", "e.psq"), ("solve --move 0 --proof", "p.sgf")] {
+        let (before, link) = (desk.read(file), format!("link-{file}"));
+        fs::hard_link(desk.0.join(file), desk.0.join(&link)).unwrap();
+        assert!(desk.run(&format!("{command} {link} {file}"), 1)[1].contains("is the input file"));
+        let stdin = fs::File::open(desk.0.join(file)).unwrap();
+        let output = desk.command(&format!("{command} {file} -")).stdin(stdin).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("is the input file"));
+        assert_eq!([desk.read(file), desk.read(&link)], [before.as_str(); 2]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failing_write_leaves_the_old_file_whole() {
+    let desk = Desk::new("full-disk");
+    let solve = format!("solve {FOUR_THREE} --proof win.sgf");
+    for (line, file) in [(&*solve, "win.sgf"), ("review h8i9 --nodes 1 --html g.html", "g.html")] {
+        desk.run(line, 0);
+        let (before, files) = (desk.read(file), fs::read_dir(&desk.0).unwrap().count());
+        // No file may grow past 0 bytes.
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {line}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_kaya")]).current_dir(&desk.0);
+        let output = shell.output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("cannot write {file}")));
+        assert_eq!((output.status.code(), output.stdout.is_empty()), (Some(1), false));
+        assert_eq!((desk.read(file), fs::read_dir(&desk.0).unwrap().count()), (before, files));
+    }
+}
+
+#[test]
+fn a_proof_is_written_even_if_nobody_reads_the_output() {
+    let (desk, (reader, writer)) = (Desk::new("closed-pipe"), std::io::pipe().unwrap());
+    drop(reader);
+    desk.command(&format!("solve {FOUR_THREE} --proof p.sgf")).stdout(writer).status().unwrap();
+    desk.run("verify p.sgf", 0);
+}
+
+#[test]
+fn solve_says_when_it_wrote_no_proof() {
+    let desk = Desk::new("no-proof").with("win.sgf", RELEASED_PROOF);
+    let [_, note] = desk.run("solve h8h9 --proof win.sgf", 3);
+    assert!(note.contains("no proof was written; win.sgf is an older file"), "{note}");
+    assert_eq!(desk.read("win.sgf"), RELEASED_PROOF);
+    desk.run("solve g8h9h8i9g7i7h7 --rule renju --nodes 1 --proof new.sgf", 3);
+    assert!(!desk.0.join("new.sgf").exists());
+}
+
+#[test]
+fn a_certain_draw_is_called_a_draw() {
+    let (desk, moves) = (Desk::new("draw"), "a1c1b1d1e1a2c2b2d2e2a3c3b3d3e3a4c4b4d4e4a5c5");
+    let analyse = format!("analyse {moves} --size 5 --nodes 1000 --lines 1000000000000");
+    let (found, [text, _]) = (desk.json(&analyse), desk.run(&analyse, 0));
+    let lines = found["lines"].as_array().unwrap();
+    assert!(found["draw"] == true && lines.iter().all(|line| line["draw"] == true), "{found}");
+    assert_eq!([&lines[0]["expected_score"], &lines[0]["win_chance"]], [0.5; 2]);
+    assert!(text.contains("The game is a draw") && !text.contains('%'), "{text}");
+
+    let full = format!("{moves}b5d5e5 --size 5 --nodes 1000");
+    let [text, _] = desk.run(&format!("review {full} --html g.html"), 0);
+    assert!(
+        text.ends_with("e5    draw\n\nThe game is a draw.\n") && !text.contains("chance"),
+        "{text}"
+    );
+    let found = desk.json(&format!("review {full}"));
+    assert_eq!([&found["draw"], &found["moves"][24]["draw"]], [true; 2]);
+    assert_eq!(
+        (&found["winner"], &found["moves"][24]["black_win_chance"]),
+        (&json!(null), &json!(0.5))
+    );
+    assert!(desk.read("g.html").contains("\"winner\":null,\"draw\":true"));
+    assert!(desk.run(&format!("analyse {full}"), 1)[1].contains("the game is drawn"));
+    assert_eq!(desk.json("analyse h8i9 --nodes 1000")["draw"], false);
 }
 
 #[test]

@@ -4,7 +4,7 @@ import { svg } from "./dom.js";
 
 /** @typedef {"black" | "white"} Color */
 /** @typedef {{point: string, color: Color}} Stone */
-/** @typedef {{point: string, kind: "hint" | "chance", text?: string}} Mark */
+/** @typedef {{point: string, kind: "hint" | "score", text?: string}} Mark */
 /**
  * @typedef {object} Scene
  * @property {number} width

@@ -1,4 +1,4 @@
-// The review page: a board to step through, and a chart of Black's win chance.
+// The review page: a board to step through, and a chart of Black's expected score.
 
 import { draw } from "./board.js";
 import { byId, capital, html, svg } from "./dom.js";
@@ -7,8 +7,9 @@ import { byId, capital, html, svg } from "./dom.js";
  * @typedef {object} ReviewedMove
  * @property {number} number
  * @property {import("./board.js").Color} color
- * @property {string} point
- * @property {number} black_win_chance
+ * @property {string} point Or "pass".
+ * @property {number} black_expected_score
+ * @property {boolean} draw Whether neither side can force a win after it.
  * @property {string | null} fault
  * @property {string[] | null} better
  * @property {boolean} lost_the_game
@@ -25,6 +26,7 @@ import { byId, capital, html, svg } from "./dom.js";
  * @property {{black: string[], white: string[]}} stones
  * @property {string} comment
  * @property {import("./board.js").Color | null} winner
+ * @property {boolean} draw
  * @property {number | null} losing_move
  * @property {ReviewedMove[]} moves
  */
@@ -39,7 +41,7 @@ const cursor = svg("line", { class: "now", y2: CHART.height });
 let shown = 0;
 
 /** @type {(move: ReviewedMove) => string} */
-const chance = (move) => `${Math.round(100 * move.black_win_chance)}%`;
+const score = (move) => (move.draw ? "draw" : `${Math.round(100 * move.black_expected_score)}%`);
 /** @type {(move: ReviewedMove) => string} */
 const title = (move) => `${move.number}. ${capital(move.color)} ${move.point}`;
 /** @type {(move: ReviewedMove) => boolean} */
@@ -47,7 +49,7 @@ const isGrave = (move) => move.lost_the_game || (move.fault !== null && move.fau
 /** @type {(number: number) => number} */
 const chartX = (number) => (number / moves.length) * CHART.width;
 /** @type {(move: ReviewedMove) => number} */
-const chartY = (move) => (1 - move.black_win_chance) * CHART.height;
+const chartY = (move) => (1 - move.black_expected_score) * CHART.height;
 
 /** @returns {SVGSVGElement} */
 function chart() {
@@ -76,7 +78,7 @@ function chart() {
  */
 function row(move) {
   const note = move.lost_the_game ? "lost the game" : (move.fault ?? "").replace("_", " ");
-  const cells = [html("span", {}, title(move)), html("span", {}, chance(move))];
+  const cells = [html("span", {}, title(move)), html("span", {}, score(move))];
   const button = html("button", {}, ...cells, html("span", { class: isGrave(move) ? "fault" : "faint" }, note));
   button.addEventListener("click", () => show(move.number));
   return html("li", {}, button);
@@ -95,11 +97,11 @@ function show(count) {
     width: review.width,
     height: review.height,
     rows: review.rows,
-    stones: [...setUp, ...moves.slice(0, shown)],
+    stones: [...setUp, ...moves.slice(0, shown).filter(({ point }) => point !== "pass")],
     last: move?.point,
     marks: move?.better ? [{ point: move.better[0], kind: "hint", text: "✓" }] : [],
   });
-  byId("move").textContent = move ? `${title(move)} · Black ${chance(move)}` : "Before the first move";
+  byId("move").textContent = move ? `${title(move)} · ${move.draw ? "" : "Black "}${score(move)}` : "Before the first move";
   byId("words").textContent = move ? move.text : "Step through the game with the arrows.";
   byId("comment").textContent = (move ?? review).comment;
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, String(chartX(shown)));
@@ -117,10 +119,11 @@ byId("players").textContent = players;
 byId("summary").textContent = [
   `${capital(review.rule)} ${review.width}×${review.height}.`,
   review.winner ? `${capital(review.winner)} wins.` : "",
+  review.draw ? "The game is a draw." : "",
   review.losing_move ? `The game was lost on move ${review.losing_move}.` : "",
 ].join(" ");
 byId("board").append(board);
-byId("chances").append(chart());
+byId("scores").append(chart());
 byId("moves").append(...moves.map(row));
 
 /** @type {[string, string, () => number][]} */

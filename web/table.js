@@ -32,7 +32,7 @@ import { Picker } from "./picker.js";
  *   | {type: "refused", text: string}
  *   | {type: "closed", text: string, gone: boolean}
  *   | {type: "hint", version: number, point: string, text: string}
- *   | {type: "analysis", version: number, points: {point: string, percent: number}[]}
+ *   | {type: "analysis", version: number, draw: boolean, points: {point: string, percent: number, draw: boolean}[]}
  *   | {type: "alive"}} Message
  */
 
@@ -134,8 +134,9 @@ function receive(message) {
       break;
     case "analysis":
       if (message.version !== table?.version || !isAnalysing) return;
-      marks = message.points.map(({ point, percent }) => ({ point, kind: "chance", text: String(percent) }));
-      notify(`${capital(table.side)}'s chance to win, in percent, on the best points.`);
+      marks = message.points.map(({ point, percent, draw }) => ({ point, kind: "score", text: draw ? "=" : `${percent}` }));
+      if (message.draw) notify("The game is a draw: neither side can force a five.");
+      else notify(`${capital(table.side)}'s expected score on the best points: 100 is a win, and = a certain draw.`);
       break;
     case "alive":
       return;

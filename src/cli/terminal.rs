@@ -5,6 +5,9 @@ use std::io::{self, Write};
 
 use crate::game::Point;
 
+/// The exit status of a command that ran well, but ended without what it was asked for.
+pub const NO_ANSWER: u8 = 3;
+
 /// A line on stderr. Unlike `eprintln!` it does not panic if nobody is reading.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");

@@ -157,7 +157,7 @@ impl Room {
             REVIEW_TIME,
             Interrupt::default(),
             move |engine, _| {
-                let page = page::html(&game, &review::review(engine, &game, &effort, || {}));
+                let page = page::html(&game, &review::review(engine, &game, &effort, || {}).ok()?);
                 *helper = Some((version, page.clone()));
                 Some(page)
             },

@@ -1,9 +1,7 @@
 //! Says what each move of a forced line does.
 
-use std::time::{Duration, Instant};
-
 use super::shapes::{Name, figures, made_by};
-use crate::budget::{Budget, Interrupt};
+use super::unlimited_budget;
 use crate::game::{Board, Color, Point, Threats};
 use crate::threat::{Situation, quick_win};
 
@@ -60,7 +58,7 @@ pub fn describe(board: &Board, point: Point) -> String {
 }
 
 fn describe_quiet(board: &Board, point: Point) -> String {
-    let budget = Budget::new(Instant::now(), Duration::MAX, u64::MAX, Interrupt::default());
+    let budget = unlimited_budget();
     let threat = |board: &Board, attacker| {
         let mut board = board.with_side(attacker);
         let first = quick_win(&mut board, &mut budget.meter()).map(|(first, _)| first);

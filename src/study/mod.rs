@@ -1,6 +1,8 @@
 //! Tools for studying positions and games. `docs/analysis.md` is the manual.
 
+pub mod analysis;
 pub mod diagram;
+mod draw;
 pub mod explain;
 pub mod page;
 pub mod puzzles;
@@ -9,11 +11,14 @@ pub mod shapes;
 pub mod solution;
 #[cfg(test)]
 mod tests;
+pub mod value;
 pub mod verify;
+mod zone;
 
 use std::time::{Duration, Instant};
 
-use crate::budget::Interrupt;
+use crate::budget::{Budget, Interrupt};
+use crate::game::Point;
 use crate::search::{Clock, Limits};
 
 /// What one piece of work may take.
@@ -30,18 +35,38 @@ impl Effort {
         Self { time: Duration::ZERO, nodes: Some(nodes), interrupt: Interrupt::default() }
     }
 
-    /// The limits of a search that ends when one of `parts` equal parts of the time left is gone.
-    /// The work began at `start`.
-    pub fn limits(&self, start: Instant, parts: usize) -> Limits {
-        let time = self.time.saturating_sub(start.elapsed()) / parts as u32;
-        let clock = Clock::exactly(self.nodes.map_or(time, |_| Duration::MAX));
-        let (nodes, interrupt) = (self.nodes, self.interrupt.clone());
-        Limits { clock, nodes, interrupt, thorough: true, ..Limits::none() }
+    /// Starts the clock.
+    pub fn start(&self) -> Schedule {
+        Schedule { effort: self.clone(), start: Instant::now() }
     }
 }
 
-/// A win chance as people read it. Only a proven result shows as 0% or 100%.
-pub fn percent(score: crate::score::Score) -> u32 {
-    let rounded = (100.0 * score.win_chance()).round() as u32;
-    if score.is_proven() { rounded } else { rounded.clamp(1, 99) }
+/// An [`Effort`] under way, whose time is shared out among several searches.
+pub struct Schedule {
+    effort: Effort,
+    start: Instant,
+}
+
+impl Schedule {
+    /// The limits of a search that may take one of `parts` equal parts of the time left.
+    pub fn limits(&self, parts: usize) -> Limits {
+        let Effort { time, nodes, interrupt } = self.effort.clone();
+        let time = time.saturating_sub(self.start.elapsed()) / parts as u32;
+        let clock = Clock::exactly(nodes.map_or(time, |_| Duration::MAX));
+        Limits { clock, nodes, interrupt, thorough: true, ..Limits::none() }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.effort.interrupt.is_set_off()
+    }
+}
+
+/// For a search that bounds its own work.
+fn unlimited_budget() -> Budget {
+    Budget::new(Instant::now(), Duration::MAX, u64::MAX, Interrupt::default())
+}
+
+/// A move's point, or `pass`.
+pub fn move_name(step: Option<Point>) -> String {
+    step.map_or("pass".into(), |point| point.to_string())
 }

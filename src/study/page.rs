@@ -1,17 +1,22 @@
 //! A review as JSON, and as one web page that needs nothing else.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::move_name;
 use super::review::{Judgement, Review};
+use super::value::Value;
 use crate::record::Record;
 
-pub fn json(game: &Record, review: &Review) -> Value {
+pub fn json(game: &Record, review: &Review) -> serde_json::Value {
     let describe = |(place, step): (usize, &Judgement)| {
+        let score = f64::from(step.for_black().percent()) / 100.0;
         json!({
             "number": place + 1,
             "color": step.color,
-            "point": step.point,
-            "black_win_chance": f64::from(step.black_percent()) / 100.0,
+            "point": move_name(step.point),
+            "black_expected_score": score,
+            "black_win_chance": score,
+            "draw": step.after == Value::Draw,
             "makes": step.makes,
             "fault": step.fault(),
             "better": step.better(),
@@ -29,6 +34,7 @@ pub fn json(game: &Record, review: &Review) -> Value {
         "stones": { "black": game.stones[0], "white": game.stones[1] },
         "comment": game.comment,
         "winner": review.winner,
+        "draw": review.is_draw,
         "losing_move": review.moves.iter().position(|step| step.lost_the_game).map(|place| place + 1),
         "moves": review.moves.iter().enumerate().map(describe).collect::<Vec<_>>(),
     })
@@ -50,4 +56,9 @@ pub fn html(game: &Record, review: &Review) -> String {
         .replacen("/* styles */", &styles.concat(), 1)
         .replacen("// script", &lines.collect::<Vec<_>>().join("\n"), 1)
         .replacen("\"data\": null", &format!("\"data\": {data}"), 1)
+}
+
+/// Whether a file that begins with `start` is a review page.
+pub fn is_page(start: &str) -> bool {
+    start.starts_with("<!doctype html>") && start.contains("<title>Kaya review</title>")
 }

@@ -1,7 +1,5 @@
 //! Looks for a forced win, and then for a shorter one.
 
-use std::time::Instant;
-
 use super::Effort;
 use crate::game::{Board, Threats};
 use crate::search::Engine;
@@ -33,11 +31,11 @@ const STAGES: [(Attack, usize); 3] =
     [(Attack::Fours, 2), (Attack::ThreesAndFours, 25), (Attack::Quiet, 1)];
 
 pub fn solve(engine: &mut Engine, board: &Board, quest: Quest, effort: &Effort) -> Solution {
-    let start = Instant::now();
+    let schedule = effort.start();
     let stages = if quest.only_fours { &[(Attack::Fours, 1)][..] } else { &STAGES };
     let (mut best, mut verdict, mut is_ruled_out) = (None::<Proof>, Verdict::Unknown, false);
     for &(attack, parts) in stages {
-        let limits = effort.limits(start, parts);
+        let limits = schedule.limits(parts);
         while best.is_none() || quest.shortest {
             let goal = Goal { attack, within: best.as_ref().map(|proof| proof.plies - 1) };
             verdict = engine.solve(board, goal, &limits).0;

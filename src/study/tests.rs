@@ -1,9 +1,9 @@
 use rand::seq::IteratorRandom;
 
-use super::review::{Fault, review};
+use super::review::review;
 use super::shapes::{self, Name};
 use super::solution::{Quest, Solution, attack_of, solve};
-use super::verify::{Flaw, Refutation};
+use super::verify::{Flaw, VerifyError, default_node_limit};
 use super::*;
 use crate::eval::Network;
 use crate::game::testing::*;
@@ -25,8 +25,15 @@ fn proof_of(board: &Board, shortest: bool, nodes: u64) -> Option<Tree> {
     }
 }
 
-fn verify(board: &Board, proof: &Tree) -> Result<usize, Refutation> {
-    super::verify::verify(board, proof, &Interrupt::default())
+fn verify(board: &Board, proof: &Tree) -> Result<usize, VerifyError> {
+    super::verify::verify(board, proof, default_node_limit(proof), &Interrupt::default())
+}
+
+fn flaw_of(board: &Board, proof: &Tree) -> Flaw {
+    match verify(board, proof) {
+        Err(VerifyError::Refuted { flaw, .. }) => flaw,
+        other => panic!("{other:?}"),
+    }
 }
 
 fn points(moves: &str) -> Vec<Point> {
@@ -159,7 +166,7 @@ fn a_proof_with_an_attack_changed_or_a_needed_branch_cut_fails() {
         if last > 1 && steps.len() - last > 6 && steps[last].point.is_some() && attack_is_pure {
             let refutation = verify(&board, &rebuilt(&|n| (n < last).then_some(steps[n].point)));
             let line = vec![steps[0].point, steps[last].point];
-            assert_eq!(refutation, Err(Refutation { line, flaw: Flaw::Unanswered }));
+            assert_eq!(refutation, Err(VerifyError::Refuted { line, flaw: Flaw::Unanswered }));
             cuts += 1;
         }
     }
@@ -178,7 +185,7 @@ fn a_quiet_threat_is_proven_through_a_pass_that_the_verifier_needs() {
             step.point.into_iter().for_each(|point| without.push(step.ply, Some(point)));
         }
     }
-    assert_eq!(verify(&board, &without).unwrap_err().flaw, Flaw::Unanswered);
+    assert_eq!(flaw_of(&board, &without), Flaw::Unanswered);
 }
 
 #[test]
@@ -213,9 +220,8 @@ fn the_verifier_accepts_no_line_that_exhaustive_play_refutes() {
 
 #[test]
 fn the_verifier_names_each_flaw() {
-    let flaw = |rule, moves, line| {
-        verify(&position(rule, moves), &points(line).into_iter().collect()).unwrap_err().flaw
-    };
+    let flaw =
+        |rule, moves, line| flaw_of(&position(rule, moves), &points(line).into_iter().collect());
     let threes = "f8a1g8c1h6e1h7o15";
     assert_eq!(flaw(Rule::Freestyle, threes, ""), Flaw::Empty);
     assert_eq!(flaw(Rule::Freestyle, threes, "f8"), Flaw::Occupied);
@@ -227,34 +233,90 @@ fn the_verifier_names_each_flaw() {
     assert_eq!(flaw(Rule::Freestyle, "f8a1g8b1h8c1o9d1", "i8a9j8"), Flaw::DefenderWins);
 }
 
-#[test]
-fn a_review_finds_the_missed_win_and_the_losing_move() {
-    // White ignores a three, Black lets it go, and White then ignores it again.
-    let review =
-        review(&mut engine(), &game("h8h7i8i6j8a1o15a15k8l8g8"), &Effort::of_nodes(5000), || {});
-    let faults: Vec<_> = review.moves.iter().map(|step| step.fault()).collect();
-    assert_eq!((review.winner, faults[6]), (Some(Color::Black), Some(Fault::MissedWin)));
-    assert!(review.moves[6].in_words().starts_with("Misses a win in 2 with "));
-    let losing = review.moves.iter().position(|step| step.lost_the_game);
-    assert!(matches!(losing, Some(1 | 3 | 5 | 7)), "{losing:?}");
-    assert_eq!((review.moves[10].black_percent(), faults[10]), (100, None));
+/// Whether the attacker makes five after `attack`, with every defence played out. Its next moves
+/// are a five, else a four that nothing stops, else the next of `plan`.
+fn wins_by_plan(board: &mut Board, attack: Point, plan: Option<&[Point]>) -> bool {
+    let side = board.side();
+    board.play(attack);
+    let defences = board.empty_points();
+    let is_safe = !board.can_make(!side, Threats::FIVE) && !defences.is_empty();
+    let wins = is_safe
+        && defences.into_iter().all(|defence| {
+            board.play(defence);
+            let wins = board.can_make(side, Threats::FIVE)
+                || plan.is_some_and(|plan| {
+                    let mut fours = board.points_making(side, Threats::FOUR).into_iter();
+                    fours.any(|four| wins_by_plan(board, four, None))
+                        || plan.split_first().is_some_and(|(&next, rest)| {
+                            board.is_empty(next) && wins_by_plan(board, next, Some(rest))
+                        })
+                });
+            board.undo();
+            wins
+        });
+    board.undo();
+    wins
+}
+
+/// A line in which the defender always passes.
+fn with_passes(attacks: &[Point]) -> Tree {
+    let mut tree = Tree::default();
+    let steps = attacks.iter().flat_map(|&attack| [Some(attack), None]);
+    steps.enumerate().for_each(|(ply, step)| tree.push(ply, step));
+    tree
 }
 
 #[test]
-fn a_review_ends_where_the_game_does() {
-    let mut game = game("f8a1g8c1h6e5h7g1h8a9");
-    game.rule = Some(Rule::Renju);
-    let review = review(&mut engine(), &game, &Effort::of_nodes(2000), || {});
-    assert_eq!((review.moves.len(), review.winner), (9, Some(Color::White)));
-    assert!(review.moves[8].lost_the_game);
-    assert!(review.moves[8].in_words().starts_with("A forbidden double three. "));
+fn relevance_zones_change_no_verdict() {
+    let (mut random, size, mut verdicts) = (random(6), Size::new(9, 8).unwrap(), [0; 2]);
+    for round in 0..2400 {
+        let rule = [Rule::Freestyle, Rule::Standard, Rule::Caro, Rule::ExactCaro][round % 4];
+        // Black has many stones and no four. White's few are what passes could turn into a five.
+        let mut board = Board::from_moves(rule, size, &[]);
+        for turn in 0..2 * (14 + round % 12) {
+            let calm = board.empty_points() - board.points_making(board.side(), Threats::FOUR);
+            let moves = turn % 2 == 0 || turn < 2 * (round % 11);
+            board.step(calm.into_iter().choose(&mut random).filter(|_| moves));
+        }
+        // An idle move or two, and then a three.
+        let threes = board.points_making(Color::Black, Threats::DOUBLE_THREE | Threats::THREE);
+        let Some(three) = threes.into_iter().choose(&mut random) else { continue };
+        let mut idle = board.empty_points() - board.points_making(Color::Black, Threats::FOUR);
+        idle.remove(three);
+        let mut attacks = idle.into_iter().sample(&mut random, round / 4 % 3);
+        attacks.push(three);
+        let holds = verify(&board, &with_passes(&attacks)).is_ok();
+        // After a real pass the next move of the line must be played, and must win.
+        let wins = (0..attacks.len()).all(|next| {
+            let is_five = board.threats(Color::Black, attacks[next]).has(Threats::FIVE);
+            let wins =
+                !is_five && wins_by_plan(&mut board, attacks[next], Some(&attacks[next + 1..]));
+            board.play(attacks[next]);
+            board.pass();
+            wins
+        });
+        assert_eq!(holds, wins, "round {round}");
+        verdicts[usize::from(holds)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+}
+
+#[test]
+fn the_longest_proof_fits_the_stack() {
+    // The points left out, a knight's move apart, break every five.
+    let board = Board::from_moves(Rule::Freestyle, Size::new(22, 22).unwrap(), &[]);
+    let attacks: Vec<_> = board.size().points().filter(|p| (p.x() + 2 * p.y()) % 5 > 0).collect();
+    let result =
+        super::verify::verify(&board, &with_passes(&attacks), 10_000, &Interrupt::default());
+    assert!(result.is_err());
 }
 
 #[test]
 fn text_from_a_file_stays_text_in_the_page() {
     let mut game = game("h8i9");
     game.names = ["</script><img src=x>".into(), "// script <!--".into()];
-    let html = page::html(&game, &review(&mut engine(), &game, &Effort::of_nodes(100), || {}));
+    let html =
+        page::html(&game, &review(&mut engine(), &game, &Effort::of_nodes(100), || {}).unwrap());
     assert!(!html.contains("<img") && !html.contains("<!--"));
     let data = html.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
     let data: serde_json::Value = serde_json::from_str(data).unwrap();

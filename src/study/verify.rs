@@ -3,21 +3,33 @@
 //! A proof is read as a strategy: in each position that it reaches, by any order of moves, it names
 //! the attacker's move. Every legal defence is then played against that strategy. A defence that is
 //! not listed must lose to a five, to a four after which nothing prevents one, or to the moves that
-//! the proof gives for a pass.
+//! the proof gives for a pass. Only defences outside a pass's relevance [`Zone`] are not played.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::zone::Zone;
 use crate::budget::Interrupt;
 use crate::game::{Board, Color, Direction, Point, PointSet, Threats, Tree};
 
-/// Why a proof does not hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refutation {
-    /// From the proof's position to the flaw. `None` is a pass.
-    pub line: Vec<Option<Point>>,
-    pub flaw: Flaw,
+/// Why a proof was not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum VerifyError {
+    /// It does not hold.
+    #[error("{flaw}")]
+    Refuted {
+        /// From the proof's position to the flaw. `None` is a pass.
+        line: Vec<Option<Point>>,
+        flaw: Flaw,
+    },
+    /// It may hold or not.
+    #[error("the check needs more than {0} nodes")]
+    NodeLimit(u64),
+    /// It may hold or not.
+    #[error("the check was stopped")]
+    Interrupted,
 }
 
+/// What is wrong with a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
     #[error("the proof has no moves")]
@@ -40,22 +52,39 @@ pub enum Flaw {
     Drawn,
     #[error("the proof has no answer to this defence")]
     Unanswered,
-    #[error("the check was stopped")]
-    Stopped,
+}
+
+/// The nodes that checking `proof` may take by default. The allowance for each move is above what a
+/// move with every legal defence played against it needs, so only nested passes can exhaust it.
+pub fn default_node_limit(proof: &Tree) -> u64 {
+    2_000_000 + 2000 * proof.steps().len() as u64
 }
 
 /// Checks that `proof` wins for the side to move. Returns the positions that were checked.
-pub fn verify(board: &Board, proof: &Tree, interrupt: &Interrupt) -> Result<usize, Refutation> {
+pub fn verify(
+    board: &Board,
+    proof: &Tree,
+    node_limit: u64,
+    interrupt: &Interrupt,
+) -> Result<usize, VerifyError> {
     let stones = Color::BOTH.map(|color| board.stones(color));
-    let (strategy, won) = (HashMap::new(), HashSet::new());
-    let mut checker =
-        Checker { board: board.clone(), stones, line: Vec::new(), strategy, won, interrupt };
-    match checker.learn(proof).and_then(|()| checker.attack(stones)) {
-        Ok(()) => Ok(checker.won.len().max(1)),
-        // A failure undoes no move.
-        Err(flaw) => Err(Refutation { line: checker.line, flaw }),
-    }
+    let mut checker = Checker {
+        board: board.clone(),
+        stones,
+        line: Vec::new(),
+        strategy: HashMap::default(),
+        won: HashMap::default(),
+        positions: 0,
+        nodes: 0,
+        node_limit,
+        interrupt,
+    };
+    checker.learn(proof)?;
+    checker.attack(&stones, &mut Zone::default())?;
+    Ok(checker.positions.max(1))
 }
+
+type Checked<T = ()> = Result<T, VerifyError>;
 
 /// A position with the attacker to move, exactly: no hash stands in for it.
 type Stones = [PointSet; 2];
@@ -70,7 +99,11 @@ struct Checker<'a> {
     stones: Stones,
     line: Vec<Option<Point>>,
     strategy: HashMap<Stones, Point>,
-    won: HashSet<Stones>,
+    /// The positions of the strategy that have been checked.
+    won: HashMap<Stones, Box<Zone>>,
+    positions: usize,
+    nodes: u64,
+    node_limit: u64,
     interrupt: &'a Interrupt,
 }
 
@@ -89,10 +122,26 @@ impl Checker<'_> {
         }
     }
 
+    /// Takes back moves until the line has `plies`.
+    fn rewind_to(&mut self, plies: usize) {
+        (plies..self.line.len()).for_each(|_| self.undo());
+    }
+
+    fn refuted(&self, flaw: Flaw) -> VerifyError {
+        VerifyError::Refuted { line: self.line.clone(), flaw }
+    }
+
     /// Ends the line with a move that cannot be played, or need not be.
-    fn fail_at(&mut self, step: Option<Point>, flaw: Flaw) -> Result<(), Flaw> {
-        self.line.push(step);
-        Err(flaw)
+    fn refuted_by(&self, step: Option<Point>, flaw: Flaw) -> VerifyError {
+        VerifyError::Refuted { line: [&self.line[..], &[step]].concat(), flaw }
+    }
+
+    fn count_node(&mut self) -> Checked {
+        self.nodes += 1;
+        if self.interrupt.is_set_off() {
+            return Err(VerifyError::Interrupted);
+        }
+        (self.nodes <= self.node_limit).then_some(()).ok_or(VerifyError::NodeLimit(self.node_limit))
     }
 
     fn fives(&self, color: Color) -> PointSet {
@@ -100,20 +149,20 @@ impl Checker<'_> {
     }
 
     /// Takes the strategy from the tree, whose lines must all be legal.
-    fn learn(&mut self, proof: &Tree) -> Result<(), Flaw> {
+    fn learn(&mut self, proof: &Tree) -> Checked {
         let steps = proof.steps();
         if steps.is_empty() || self.board.winner().is_some() {
-            return Err(if steps.is_empty() { Flaw::Empty } else { Flaw::GameOver });
+            return Err(self.refuted(if steps.is_empty() { Flaw::Empty } else { Flaw::GameOver }));
         }
         for (place, step) in steps.iter().enumerate() {
-            (step.ply..self.line.len()).for_each(|_| self.undo());
+            self.rewind_to(step.ply);
             let is_last = steps.get(place + 1).is_none_or(|next| next.ply <= step.ply);
             if let Some(flaw) = self.learn_move(step.point, step.ply % 2 == 0, is_last) {
-                return self.fail_at(step.point, flaw);
+                return Err(self.refuted_by(step.point, flaw));
             }
             self.play(step.point);
         }
-        (0..self.line.len()).for_each(|_| self.undo());
+        self.rewind_to(0);
         Ok(())
     }
 
@@ -140,88 +189,149 @@ impl Checker<'_> {
     }
 
     /// The attacker's turn. `model` is the position without the defences that count as passes.
-    fn attack(&mut self, model: Stones) -> Result<(), Flaw> {
-        let (side, stones) = (self.board.side(), self.stones);
+    /// What the win depends on is added to `zone`.
+    fn attack(&mut self, model: &Stones, zone: &mut Zone) -> Checked {
+        self.count_node()?;
         if self.board.moves_left() == 0 {
-            return Err(Flaw::Drawn);
+            return Err(self.refuted(Flaw::Drawn));
         }
-        let is_listed = self.strategy.contains_key(&stones);
+        let side = self.board.side();
+        let (listed, fives) = (self.strategy.get(&self.stones).copied(), self.fives(side));
         // A listed move must win, even where a five would.
-        let takes_five = |listed: &Point| self.fives(side).contains(*listed);
-        if (self.board.can_make(side, Threats::FIVE)
-            && self.strategy.get(&stones).is_none_or(takes_five))
-            || self.won.contains(&stones)
-            || (!is_listed && self.has_winning_four())
-        {
+        if let Some(five) = listed.or(fives.into_iter().next()).filter(|&p| fives.contains(p)) {
+            zone.add(self.spoilers(five));
             return Ok(());
         }
-        let model = if is_listed { stones } else { model };
-        let point = self.strategy.get(&model).filter(|&&point| self.board.is_legal(point));
-        let &point = point.ok_or(Flaw::Unanswered)?;
+        if listed.is_none() {
+            return if self.has_winning_four(zone)? { Ok(()) } else { self.follow(model, zone) };
+        }
+        let stones = self.stones;
+        if !self.won.contains_key(&stones) {
+            let mut own = Box::default();
+            self.follow(&stones, &mut own)?;
+            self.won.insert(stones, own);
+        }
+        zone.merge(&self.won[&stones]);
+        Ok(())
+    }
+
+    /// Plays the move that the strategy has for `model`.
+    fn follow(&mut self, model: &Stones, zone: &mut Zone) -> Checked {
+        let point = self.strategy.get(model).filter(|&&point| self.board.is_legal(point));
+        let &point = point.ok_or_else(|| self.refuted(Flaw::Unanswered))?;
+        let model = with(*model, self.board.side(), point);
+        self.positions += 1;
+        zone.add(PointSet::from_iter([point]));
         self.play(Some(point));
-        self.defend(with(model, side, point))?;
+        self.defend(&model, zone)?;
         self.undo();
-        self.won.insert(stones);
         Ok(())
     }
 
     /// The defender's turn.
-    fn defend(&mut self, model: Stones) -> Result<(), Flaw> {
+    fn defend(&mut self, model: &Stones, zone: &mut Zone) -> Checked {
         let side = self.board.side();
-        if self.interrupt.is_set_off() {
-            return Err(Flaw::Stopped);
-        }
         if self.board.moves_left() < 2 {
-            return Err(Flaw::Drawn);
+            return Err(self.refuted(Flaw::Drawn));
         }
         if let Some(five) = self.fives(side).into_iter().next() {
-            return self.fail_at(Some(five), Flaw::DefenderWins);
+            return Err(self.refuted_by(Some(five), Flaw::DefenderWins));
         }
+        let is_model = self.stones == *model;
         // The moves for a pass must at least beat a pass.
-        let pass = (self.stones == model && self.strategy.contains_key(&model)).then_some(None);
-        for defence in self.defences().into_iter().map(Some).chain(pass) {
-            let listed = defence.map(|point| with(model, side, point));
-            let next = listed.filter(|listed| self.strategy.contains_key(listed)).unwrap_or(model);
-            self.play(defence);
-            self.attack(next)?;
-            self.undo();
+        let lists_pass = is_model && self.strategy.contains_key(model);
+        let has_zone = Zone::applies_to(&self.board);
+        let (mut relevant, mut failed_pass) = (self.board.empty_points(), None);
+        if lists_pass || has_zone {
+            match self.pass(model, zone) {
+                Ok(first_order) if has_zone => relevant = first_order,
+                Ok(_) => {}
+                // A real defence makes the better refutation, so those are tried first.
+                Err(error @ VerifyError::Refuted { .. }) => {
+                    failed_pass = lists_pass.then_some(error)
+                }
+                Err(error) => return Err(error),
+            }
         }
-        Ok(())
+        for defence in self.defences(zone) {
+            let listed = (is_model || relevant.contains(defence))
+                .then(|| with(*model, side, defence))
+                .filter(|listed| self.strategy.contains_key(listed));
+            if listed.is_some() || relevant.contains(defence) {
+                self.play(Some(defence));
+                self.attack(listed.as_ref().unwrap_or(model), zone)?;
+                self.undo();
+            }
+        }
+        failed_pass.map_or(Ok(()), Err)
     }
 
-    /// Every legal move, less those that plainly leave the attacker a five. Under any rule a stone
-    /// spoils a five only on its own point or, in caro, just beyond its end. A foul loses by itself.
-    fn defences(&self) -> PointSet {
-        let Some(five) = self.fives(!self.board.side()).into_iter().next() else {
-            return self.board.legal(self.board.empty_points());
-        };
+    /// Checks the win after a pass. Returns the points where a defence could do better.
+    fn pass(&mut self, model: &Stones, zone: &mut Zone) -> Checked<PointSet> {
+        let (plies, mut passed) = (self.line.len(), Box::<Zone>::default());
+        self.play(None);
+        let result = self.attack(model, &mut passed);
+        self.rewind_to(plies);
+        result?;
+        zone.merge_pass(&passed);
+        Ok(passed.first_order())
+    }
+
+    /// Every legal move, less those that plainly leave the attacker a five. A foul loses by itself.
+    /// What extra stones could change about that is added to `zone`.
+    fn defences(&self, zone: &mut Zone) -> PointSet {
+        if Zone::applies_to(&self.board) {
+            zone.add_counterplay(&self.board);
+        }
+        let blocks =
+            self.fives(!self.board.side()).into_iter().next().map(|five| self.spoilers(five));
+        zone.add(blocks.unwrap_or_default());
+        self.board.legal(blocks.unwrap_or_else(|| self.board.empty_points()))
+    }
+
+    /// The empty points where a stone could spoil a five: its own point and, in caro, those as far
+    /// as just beyond its ends.
+    fn spoilers(&self, five: Point) -> PointSet {
         let reach = if self.board.rule().is_caro() { 5 } else { 0 };
         let line = |direction| (-reach..=reach).map(move |steps| five.step(direction, steps));
-        Direction::ALL.into_iter().flat_map(line).filter(|&p| self.board.is_legal(p)).collect()
+        Direction::ALL.into_iter().flat_map(line).filter(|&p| self.board.is_empty(p)).collect()
     }
 
     /// Whether some four leaves the attacker a five, whatever the answer. The board's flags only
     /// say where to look: each claim is played out.
-    fn has_winning_four(&mut self) -> bool {
-        let (side, board) = (self.board.side(), &self.board);
-        let making = |threats| board.legal(board.points_making(side, threats));
+    fn has_winning_four(&mut self, zone: &mut Zone) -> Checked<bool> {
+        let board = &self.board;
+        let making = |threats| board.legal(board.points_making(board.side(), threats));
         let (likely, all) = (making(Threats::WINNING_FOUR), making(Threats::FOUR));
-        let has_time = board.moves_left() >= 3;
-        let mut wins = |four| {
+        if board.moves_left() < 3 {
+            return Ok(false);
+        }
+        for four in likely.into_iter().chain(all - likely) {
+            self.count_node()?;
+            let mut own = Zone::default();
             self.board.play(four);
-            let is_four = self.board.can_make(side, Threats::FIVE);
-            let is_safe = !self.board.can_make(!side, Threats::FIVE);
-            let wins = is_four
-                && is_safe
-                && self.defences().into_iter().all(|answer| {
-                    self.board.play(answer);
-                    let has_five = self.board.can_make(side, Threats::FIVE);
-                    self.board.undo();
-                    has_five
-                });
+            let wins = self.loses_to_five(&mut own);
             self.board.undo();
-            wins
-        };
-        has_time && likely.into_iter().chain(all - likely).any(&mut wins)
+            if wins {
+                own.add(PointSet::from_iter([four]));
+                zone.merge(&own);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the attacker makes five next, whatever the defender plays now.
+    fn loses_to_five(&mut self, zone: &mut Zone) -> bool {
+        let attacker = !self.board.side();
+        self.board.can_make(attacker, Threats::FIVE)
+            && !self.board.can_make(!attacker, Threats::FIVE)
+            && self.defences(zone).into_iter().all(|answer| {
+                self.board.play(answer);
+                let five = self.fives(attacker).into_iter().next();
+                five.into_iter().for_each(|five| zone.add(self.spoilers(five)));
+                self.board.undo();
+                five.is_some()
+            })
     }
 }

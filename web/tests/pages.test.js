@@ -24,7 +24,7 @@ test("a game against the computer, with hints, analysis, an undo and a review", 
 
   await play(page, "h8");
   await page.click("#analysis");
-  await page.locator(".mark.chance").nth(4).waitFor();
+  await page.locator(".mark.score").nth(4).waitFor();
   await picture(page, "analysis");
   await page.click("#analysis");
   for (;;) {

@@ -2,10 +2,9 @@
 
 use std::num::NonZero;
 use std::process::ExitCode;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::options::{Source, Work, heading, open_position};
 use crate::cli::interrupt;
@@ -13,7 +12,9 @@ use crate::cli::terminal::{print, print_json, spaced};
 use crate::game::{Board, Color, Point};
 use crate::record::Rows;
 use crate::search::{Limits, Report, Variation};
-use crate::study::{diagram, percent, shapes};
+use crate::study::analysis::Analysis;
+use crate::study::value::Value;
+use crate::study::{diagram, shapes};
 
 /// Shows a position's best moves, its threats by name, and its forbidden points
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ impl Analyse {
         let record = self.source.one()?.record;
         let (board, rows) = (open_position(&record)?, record.rows.unwrap_or_default());
         let effort = self.work.effort()?;
-        let limits = Limits { lines: self.lines.get(), ..effort.limits(Instant::now(), 1) };
+        let limits = Limits { lines: self.lines.get(), ..effort.start().limits(1) };
         let report = self.work.timed(|| self.work.engine().search(&board, &limits, |_| {}));
         let report = report.context("the board is full")?;
         match self.work.json {
@@ -50,22 +51,28 @@ fn fouls(board: &Board) -> impl Iterator<Item = (Point, &'static str)> {
 }
 
 fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
-    let line = |&Variation { score, ref moves, ref mirrors }: &Variation| {
-        let proven = score.plies().map(|plies| match score.is_win() {
+    let Analysis { is_draw, lines } = Analysis::of(board, report);
+    let line = |(value, Variation { moves, mirrors, .. }): (Value, &Variation)| {
+        let proven = value.score().plies().map(|plies| match value.is_win() {
             true => format!(" (wins in {})", plies.div_ceil(2)),
             false => format!(" (loses in {})", plies.div_ceil(2)),
         });
         let same = (!mirrors.is_empty()).then(|| format!(" [{} = {}]", moves[0], spaced(mirrors)));
         let remarks: String = proven.into_iter().chain(same).collect();
-        format!("{:3}%  {}{remarks}", percent(score), spaced(moves))
+        format!("{value:>4}  {}{remarks}", spaced(moves))
     };
     let figure = |figure: shapes::Figure| {
         format!("{}: {} {}", figure.color, figure.name, spaced(&figure.stones))
     };
     let chance = |(color, point, name)| format!("{color}: {name} at {point}");
-    let best = format!("Best moves, with {}'s win chance (depth {})", board.side(), report.depth);
+    let best = match is_draw {
+        true => "Best moves. The game is a draw: neither side can force a five".into(),
+        false => {
+            format!("Best moves, with {}'s expected score (depth {})", board.side(), report.depth)
+        }
+    };
     let sections: [(&str, Vec<String>); 4] = [
-        (&best, report.lines.iter().map(line).collect()),
+        (&best, lines.into_iter().map(line).collect()),
         ("On the board", shapes::figures(board).into_iter().map(figure).collect()),
         ("One move away", shapes::chances(board).into_iter().map(chance).collect()),
         ("Forbidden for Black", fouls(board).map(|(at, foul)| format!("{at}: {foul}")).collect()),
@@ -77,10 +84,19 @@ fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
     text
 }
 
-fn as_json(board: &Board, report: &Report) -> Value {
-    let line = |&Variation { score, ref moves, ref mirrors }: &Variation| {
-        let chance = (score.win_chance() * 1e4).round() / 1e4;
-        json!({ "move": moves[0], "mirrors": mirrors, "win_chance": chance, "ev": score.to_string(), "line": moves })
+fn as_json(board: &Board, report: &Report) -> serde_json::Value {
+    let Analysis { is_draw, lines } = Analysis::of(board, report);
+    let line = |(value, Variation { moves, mirrors, .. }): (Value, &Variation)| {
+        let expected = (value.expected_score() * 1e4).round() / 1e4;
+        json!({
+            "move": moves[0],
+            "mirrors": mirrors,
+            "expected_score": expected,
+            "win_chance": expected,
+            "draw": value == Value::Draw,
+            "ev": value.score().to_string(),
+            "line": moves,
+        })
     };
     let chance = |(color, point, name)| json!({ "color": color, "point": point, "name": name });
     let foul = |(point, name)| json!({ "point": point, "name": name });
@@ -88,9 +104,10 @@ fn as_json(board: &Board, report: &Report) -> Value {
         "rule": board.rule().name(),
         "size": board.size().to_string(),
         "side": board.side(),
+        "draw": is_draw,
         "depth": report.depth,
         "nodes": report.nodes,
-        "lines": report.lines.iter().map(line).collect::<Vec<_>>(),
+        "lines": lines.into_iter().map(line).collect::<Vec<_>>(),
         "shapes": shapes::figures(board),
         "chances": shapes::chances(board).into_iter().map(chance).collect::<Vec<_>>(),
         "forbidden": fouls(board).map(foul).collect::<Vec<_>>(),

@@ -82,13 +82,9 @@ impl Source {
         Ok(reading)
     }
 
-    /// Fails if writing to `output` would destroy the input.
-    pub fn protect_from(&self, output: &Path) -> Result<()> {
-        let is_same = |input: &PathBuf| {
-            input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input))
-        };
-        ensure!(!self.input.iter().any(is_same), "{} is the input file", output.display());
-        Ok(())
+    /// The files or words that name the games.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.input
     }
 
     fn read(&self) -> Result<Vec<Reading>> {
@@ -134,7 +130,7 @@ pub fn open_position(record: &Record) -> Result<Board> {
     let end = match outcome.winner() {
         Some(winner) if count == 0 => bail!("{winner} already has five"),
         Some(winner) => format!("{winner} won"),
-        None if outcome == Outcome::BoardFull => bail!("the board is full"),
+        None if outcome == Outcome::BoardFull => bail!("the game is drawn: the board is full"),
         None => "the game was drawn".into(),
     };
     bail!("{end} on move {count} under the {rule} rule; --move {} stops before it", count - 1)

@@ -6,15 +6,17 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::options::{Source, Work};
-use super::output::{check_folder, save};
+use super::output::{Kind, Output};
 use crate::cli::interrupt;
 use crate::cli::terminal::{counted, note, print, print_json};
 use crate::game::Color;
 use crate::progress::Progress;
 use crate::record::Record;
-use crate::study::{page, review};
+use crate::study::{move_name, page, review};
 
-/// Judges each move of a game: win chances, better moves, missed wins and the losing move
+const PAGE: Kind = Kind { name: "a review page", is_start: page::is_page };
+
+/// Judges each move of a game: expected scores, better moves, missed wins and the losing move
 #[derive(clap::Args)]
 pub struct Review {
     #[command(flatten)]
@@ -30,14 +32,12 @@ impl Review {
     pub fn run(&self) -> Result<ExitCode> {
         let game = self.source.one()?.record;
         ensure!(!game.moves.is_empty(), "there are no moves to review");
-        if let Some(path) = &self.html {
-            self.source.protect_from(path)?;
-            check_folder(path)?;
-        }
+        let output = |path| Output::new(path, PAGE, self.source.inputs());
+        let output = self.html.as_deref().map(output).transpose()?;
         let effort = self.work.effort()?;
         let progress = Progress::new("moves", 0, game.moves.len() as u64);
         let advance = || progress.advance(String::new);
-        let review = review::review(&mut self.work.engine(), &game, &effort, advance);
+        let review = review::review(&mut self.work.engine(), &game, &effort, advance)?;
         drop(progress);
         if review.moves.len() < game.moves.len() {
             let (rule, last) = (game.rule.unwrap_or_default(), review.moves.len());
@@ -45,13 +45,14 @@ impl Review {
                 "warning: under the {rule} rule the game ends on move {last}; see --rule"
             ));
         }
-        if let Some(path) = &self.html {
-            save(path, &page::html(&game, &review))?;
-        }
-        match self.work.json {
-            true => print_json(&page::json(&game, &review))?,
-            false => print(&as_text(&game, &review))?,
-        }
+        // The file and the printed review do not depend on each other's success.
+        let written = output.map_or(Ok(()), |output| output.write(&page::html(&game, &review)));
+        let printed = match self.work.json {
+            true => print_json(&page::json(&game, &review)),
+            false => print(&as_text(&game, &review)),
+        };
+        written?;
+        printed?;
         Ok(interrupt::exit_code(&effort.interrupt))
     }
 }
@@ -64,15 +65,18 @@ fn as_text(game: &Record, review: &review::Review) -> String {
     let ([black, white], rule) = (Color::BOTH.map(player), game.rule.unwrap_or_default());
     let length = counted(review.moves.len(), "move");
     let mut text = format!("{black} against {white}: {rule} {}, {length}\n\n", game.size);
-    text += "Move             Black's chance\n";
+    text += "Move             Black's expected score\n";
     for (number, step) in (1..).zip(&review.moves) {
-        let (color, point, chance) = (step.color, step.point.to_string(), step.black_percent());
-        text +=
-            format!("{number:3}. {color} {point:4} {chance:4}%  {}", step.in_words()).trim_end();
+        let (color, point, value) = (step.color, move_name(step.point), step.for_black());
+        text += format!("{number:3}. {color} {point:4} {value:>5}  {}", step.in_words()).trim_end();
         text.push('\n');
     }
     text.extend(review.winner.map(|winner| format!("\n{} wins.", player(winner))));
+    text.extend(review.is_draw.then_some("\nThe game is a draw."));
     let losing = (1..).zip(&review.moves).find(|(_, step)| step.lost_the_game);
-    text.extend(losing.map(|(n, step)| format!(" The game was lost on move {n}, {}.", step.point)));
+    text.extend(
+        losing
+            .map(|(n, step)| format!(" The game was lost on move {n}, {}.", move_name(step.point))),
+    );
     text
 }

@@ -9,9 +9,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::options::{Source, Work, heading, open_position};
-use super::output::{check_folder, save};
+use super::output::{Kind, Output};
 use crate::cli::interrupt;
-use crate::cli::terminal::{counted, note, print, print_json, spaced};
+use crate::cli::terminal::{NO_ANSWER, counted, note, print, print_json, spaced};
 use crate::eval::Network;
 use crate::game::Board;
 use crate::progress::Progress;
@@ -22,6 +22,15 @@ use crate::study::{Effort, diagram, explain};
 use crate::team::Team;
 use crate::threat::{Attack, Proof};
 
+/// The comment at the root of a proof, which also tells a proof from a game.
+const CONVENTIONS: &str = "A defence that is not listed loses to a five, to a four that cannot be \
+    stopped, or to the moves after a pass. A line that ends on a defence goes on where the same \
+    position first arose.";
+const PROOF: Kind = Kind {
+    name: "a proof by kaya solve",
+    is_start: |start| start.starts_with("(;") && start.contains(CONVENTIONS),
+};
+
 /// Looks for a forced win by fours, or by threes and other threats, and explains it
 #[derive(clap::Args)]
 pub struct Solve {
@@ -30,7 +39,8 @@ pub struct Solve {
     /// Allows only fours (VCF)
     #[arg(long)]
     fours: bool,
-    /// Writes a win's whole tree as SGF, for kaya verify; a collection for several positions
+    /// Writes a win's whole tree as SGF, for kaya verify; a collection for several positions.
+    /// Exits with 3 if there is no win to write
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
     /// Seeks the shortest win for each of several positions too, which often takes all the time
@@ -52,21 +62,30 @@ struct Case {
 impl Solve {
     pub fn run(&self) -> Result<ExitCode> {
         let games: Vec<_> = self.source.all()?.into_iter().map(|reading| reading.record).collect();
-        if let Some(path) = &self.proof {
-            self.source.protect_from(path)?;
-            check_folder(path)?;
-        }
+        let output = |path| Output::new(path, PROOF, self.source.inputs());
+        let output = self.proof.as_deref().map(output).transpose()?;
         let effort = self.work.effort()?;
-        let cases = match &games[..] {
+        let (cases, text) = match &games[..] {
             [game] => self.solve_one(game, &effort)?,
-            _ => self.solve_many(&games, &effort)?,
+            _ => self.solve_many(&games, &effort),
         };
         let proofs: String = cases.iter().map(|case| case.sgf.as_str()).collect();
-        match &self.proof {
-            Some(_) if proofs.is_empty() => note("There is no proof to write"),
-            Some(path) => save(path, &proofs)?,
-            None => {}
+        // The file and the printed result do not depend on each other's success.
+        let written =
+            output.as_ref().filter(|_| !proofs.is_empty()).map(|file| file.write(&proofs));
+        let printed = if self.work.json { print_json(&as_json(&cases)) } else { print(&text) };
+        written.transpose()?;
+        if let Some(Output { path, .. }) = output.filter(|_| proofs.is_empty()) {
+            let old = path.is_file().then(|| format!("; {} is an older file", path.display()));
+            note(format_args!(
+                "No win was found, so no proof was written{}",
+                old.unwrap_or_default()
+            ));
+            if !effort.interrupt.is_set_off() {
+                return Ok(NO_ANSWER.into());
+            }
         }
+        printed?;
         Ok(interrupt::exit_code(&effort.interrupt))
     }
 
@@ -74,31 +93,23 @@ impl Solve {
         Quest { only_fours: self.fours, shortest }
     }
 
-    fn solve_one(&self, game: &Record, effort: &Effort) -> Result<Vec<Case>> {
+    /// Returns the one case, and the text to print.
+    fn solve_one(&self, game: &Record, effort: &Effort) -> Result<(Vec<Case>, String)> {
         let (board, quest) = (open_position(game)?, self.quest(true));
         let solution = self.work.timed(|| solve(&mut self.work.engine(), &board, quest, effort));
         let case = self.describe(game.title.clone(), game.rows, &board, &solution);
-        if self.work.json {
-            print_json(&case.json)?;
-        } else {
-            let mut text = format!(
-                "{}\n\n{}\n{}\n",
-                heading(&board),
-                diagram::draw(&board, game.rows.unwrap_or_default()),
-                case.text
-            );
-            if let Solution::Win { proof, .. } = &solution {
-                for (number, step) in (1..).zip(explain::line(&board, &proof.tree.main_line())) {
-                    text += &format!("{number:3}. {} {} {}\n", step.color, step.point, step.text);
-                }
+        let diagram = diagram::draw(&board, game.rows.unwrap_or_default());
+        let mut text = format!("{}\n\n{diagram}\n{}\n", heading(&board), case.text);
+        if let Solution::Win { proof, .. } = &solution {
+            for (number, step) in (1..).zip(explain::line(&board, &proof.tree.main_line())) {
+                text += &format!("{number:3}. {} {} {}\n", step.color, step.point, step.text);
             }
-            print(&text)?;
         }
-        Ok(vec![case])
+        Ok((vec![case], text))
     }
 
     /// Gives each position one thread, and the whole time.
-    fn solve_many(&self, games: &[Record], effort: &Effort) -> Result<Vec<Case>> {
+    fn solve_many(&self, games: &[Record], effort: &Effort) -> (Vec<Case>, String) {
         let (threads, next, done) =
             (self.work.threads(), AtomicUsize::new(0), Mutex::new(Vec::new()));
         let progress = Progress::new("positions", 0, games.len() as u64);
@@ -129,25 +140,8 @@ impl Solve {
         let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
         done.sort_by_key(|&(place, _)| place);
         let cases: Vec<_> = done.into_iter().map(|(_, case)| case).collect();
-        self.summarise(&cases)?;
-        Ok(cases)
-    }
-
-    fn summarise(&self, cases: &[Case]) -> Result<()> {
-        let count = |result| cases.iter().filter(|case| case.result == result).count();
-        let (total, [win, none, unknown]) = (cases.len(), ["win", "none", "unknown"].map(count));
-        if self.work.json {
-            let positions: Vec<_> = cases.iter().map(|case| &case.json).collect();
-            let summary =
-                json!({ "positions": total, "win": win, "none": none, "unknown": unknown });
-            return Ok(print_json(&json!({ "positions": positions, "summary": summary }))?);
-        }
-        let rows: String =
-            cases.iter().map(|case| format!("{}: {}\n", case.id, case.text)).collect();
-        let share = 100.0 * win as f64 / total as f64;
-        let summary =
-            format!("{win} won ({share:.1}%), {none} with no such win, {unknown} unknown");
-        Ok(print(&format!("{rows}\n{total} positions: {summary}"))?)
+        let text = summary(&cases);
+        (cases, text)
     }
 
     fn describe(&self, id: String, rows: Option<Rows>, board: &Board, solution: &Solution) -> Case {
@@ -176,6 +170,30 @@ impl Solve {
     }
 }
 
+/// The cases that are won, that have no such win, and that are unknown.
+fn counts(cases: &[Case]) -> [usize; 3] {
+    ["win", "none", "unknown"]
+        .map(|result| cases.iter().filter(|case| case.result == result).count())
+}
+
+fn summary(cases: &[Case]) -> String {
+    let (total, [win, none, unknown]) = (cases.len(), counts(cases));
+    let rows: String = cases.iter().map(|case| format!("{}: {}\n", case.id, case.text)).collect();
+    let share = 100.0 * win as f64 / total as f64;
+    let summary = format!("{win} won ({share:.1}%), {none} with no such win, {unknown} unknown");
+    format!("{rows}\n{total} positions: {summary}")
+}
+
+fn as_json(cases: &[Case]) -> Value {
+    if let [only] = cases {
+        return only.json.clone();
+    }
+    let [win, none, unknown] = counts(cases);
+    let summary = json!({ "positions": cases.len(), "win": win, "none": none, "unknown": unknown });
+    let positions: Vec<_> = cases.iter().map(|case| &case.json).collect();
+    json!({ "positions": positions, "summary": summary })
+}
+
 /// The case of a game that is over.
 fn finished(id: String, cause: &str) -> Case {
     let json = json!({ "id": id, "result": "none", "line": [], "note": cause });
@@ -194,11 +212,7 @@ fn as_sgf(id: &str, rows: Option<Rows>, board: &Board, proof: &Proof, claim: &st
     let remarks = explain::line(board, &proof.tree.main_line()).into_iter();
     let moves =
         remarks.map(|remark| Move { comment: remark.text, ..remark.point.into() }).collect();
-    let comment = format!(
-        "{claim}\nA defence that is not listed loses to a five, to a four that cannot be stopped, \
-         or to the moves after a pass. A line that ends on a defence goes on where the same \
-         position first arose."
-    );
+    let comment = format!("{claim}\n{CONVENTIONS}");
     sgf::write_tree(
         &Record { title: id.into(), rows, comment, moves, ..Record::starting_at(board) },
         &proof.tree,
