@@ -83,7 +83,7 @@ fn a_proof_is_verified_and_a_changed_one_refuted() {
     let desk = Desk::new("verify");
     desk.run(&format!("solve {FOUR_THREE} --rule standard --proof p.sgf"), 0);
     assert!(desk.run("verify p.sgf", 0)[0].contains("Black wins, standard 11x11"));
-    let wrong = desk.read("p.sgf").replace(";B[gf]", ";B[ke]");
+    let wrong = desk.read("p.sgf").replace(";B[gf]", ";B[kg]");
     assert!(
         desk.with("wrong.sgf", &wrong).run("verify wrong.sgf", 1)[0].contains("fails after k5")
     );
@@ -284,8 +284,10 @@ fn convert_keeps_every_move_and_says_what_it_drops() {
     let desk = desk.with("game", psq);
     assert_eq!(desk.run("convert game --to pos", 0), [format!("{moves}\n"), String::new()]);
     let [text, warnings] = desk.run("convert v.sgf --to pos", 0);
-    assert_eq!(text, "h8i9\na1\n");
-    assert!(warnings.contains("variations") && warnings.contains("move 2: a1 is already occupied"));
+    assert_eq!(text, "h8i7\na15\n");
+    assert!(
+        warnings.contains("variations") && warnings.contains("move 2: a15 is already occupied")
+    );
     assert!(desk.run("convert v.sgf --game 1 --to sgf", 0)[0].contains("(;W[jj])"));
 }
 

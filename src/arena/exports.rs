@@ -29,7 +29,7 @@ impl Exports {
         if path.exists() {
             self.kept.push(move_aside(&path)?);
         }
-        files::replace(&path, psq::write(game).as_bytes())?;
+        files::replace(&path, psq::write(game).map_err(io::Error::other)?.as_bytes())?;
         self.sgf.write_all(sgf::write(game).as_bytes())?;
         self.pgn.write_all(pgn::write(game).as_bytes())
     }
@@ -53,7 +53,8 @@ impl Restoration {
     pub fn add(&mut self, number: u64, game: &Record) -> io::Result<()> {
         self.sgf += &sgf::write(game);
         self.pgn += &pgn::write(game);
-        let (path, text) = (psq_path(&self.folder, number), psq::write(game));
+        let (path, text) =
+            (psq_path(&self.folder, number), psq::write(game).map_err(io::Error::other)?);
         let old = read_if_present(&path)?;
         let moves_and_names = str::from_utf8(&old).map(without_result_code);
         if old != text.as_bytes() && moves_and_names.is_ok_and(|old| text.starts_with(old)) {

@@ -126,6 +126,7 @@ impl GameResult {
             title: self.game.to_string(),
             date: ended.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().to_string(),
             rule: Some(plan.rule),
+            rows: Some(record::Rows::Top),
             names: [self.black.clone(), self.white.clone()],
             moves: opening.chain(played).collect(),
             result: Some(Finish { winner, forfeit: reason.is_fault().then_some(kind) }),

@@ -1,195 +1,194 @@
-//! A game as a reader found it, and the checks that all formats share.
+//! A game as a format's reader found it, and the checks that all formats share.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use std::ops::Range;
 
-use super::{Move, Record};
-use crate::game::{Color, Point, PointSet, Rule, Size, Tree};
+use super::error::{Cause, Error, Limit, Result};
+use super::model::{Move, Record, Rows};
+use crate::game::{Color, IllegalMove, Point, PointSet, Rule, Size, Tree};
 
-/// What the user says in place of the file.
-#[derive(Clone, Copy, Debug, Default)]
+/// What the caller says in place of the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Overrides {
+    /// The rule, whatever the file names.
     pub rule: Option<Rule>,
+    /// The board's size. Where neither this nor the file gives one, it is 15x15.
     pub size: Option<Size>,
+    /// Where row 1 is. SGF and psq keep their picture, and their points get other names. The other
+    /// formats keep their names.
+    pub rows: Option<Rows>,
     /// The only game that is wanted, from 1. The moves of the others are not checked.
     pub game: Option<usize>,
 }
 
-/// A game that was read.
-#[derive(Clone, Debug)]
-pub struct Reading {
-    /// With its main line as its moves.
-    pub record: Record,
-    /// The main line and the variations. Only the main line is known to be on empty points.
-    pub tree: Tree,
-    /// Why the last move was left out.
-    pub cut_short: Option<String>,
-    /// Whether the variations had comments, which are not kept.
-    pub lost_comments: bool,
-}
-
-/// A stone that is not yet known to be on the board.
-#[derive(Clone, Debug, Default)]
-pub struct Stone {
-    pub x: i64,
-    pub y: i64,
+/// A stone or a pass that is not yet checked.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    /// The column and the row, from 0. `None` is a pass.
+    pub place: Option<[i32; 2]>,
     /// The line of the file, from 1.
     pub line: usize,
-    /// For a move, the moves that lead to it.
+    /// For a move, how many lead to it.
     pub ply: usize,
-    /// A pass has no point, and may only end the main line or stand in a variation.
-    pub is_pass: bool,
-    /// Where the format states it.
+    /// Who plays it, where the format says so.
     pub color: Option<Color>,
-    pub milliseconds: u64,
-    pub comment: String,
 }
 
-impl Stone {
-    fn on(&self, size: Size) -> Result<Point, String> {
-        size.point(self.x, self.y).ok_or_else(|| {
-            let row = self.y.saturating_add(1);
-            match u8::try_from(self.x) {
-                Ok(x @ ..26) => format!("{}{row} is off the {size} board", char::from(b'a' + x)),
-                _ => format!("{},{row} is off the {size} board", self.x.saturating_add(1)),
-            }
-        })
+impl Step {
+    pub fn new(place: Option<[i32; 2]>, line: usize) -> Self {
+        Self { place, line, ply: 0, color: None }
     }
 
-    /// Its point, which joins those that are `taken`.
-    fn place(&self, size: Size, taken: &mut PointSet) -> Result<Point, String> {
-        let point = self.on(size)?;
-        if taken.contains(point) {
-            return Err(format!("{point} is already occupied"));
-        }
-        taken.insert(point);
-        Ok(point)
-    }
-
-    fn blame(&self, cause: &str) -> String {
-        format!("line {}, move {}: {cause}", self.line, self.ply + 1)
+    pub fn blame(&self, cause: Cause) -> Error {
+        Error { line: Some(self.line), ..cause.at_ply(self.ply) }
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Draft {
-    /// All but the size, the stones and the moves.
-    pub game: Record,
+/// Takes each game that a reader finds.
+pub(super) type Sink<'a> = &'a mut dyn FnMut(Draft) -> Result<()>;
+
+pub(super) struct Draft {
+    /// All but the size, the set-up stones and the points of the moves.
+    pub record: Record,
     pub size: Option<Size>,
-    pub stones: [Vec<Stone>; 2],
+    /// Whether the steps count rows down from the top edge, as in SGF and psq, rather than name them.
+    pub is_picture: bool,
+    pub stones: [Vec<Step>; 2],
     /// In the order of a [`Tree`].
-    pub moves: Vec<Stone>,
+    pub moves: Vec<Step>,
+    pub has_variations: bool,
+    /// Where the game stands in the text of an SGF file.
+    pub sgf: Option<Range<usize>>,
+}
+
+/// A draft that passed the checks.
+pub(super) struct Checked {
+    pub record: Record,
+    pub tree: Tree,
+    /// Why the last move was left out.
+    pub cut_short: Option<Error>,
 }
 
 impl Draft {
     pub fn new() -> Self {
-        let game = Record::new(Size::FIFTEEN);
-        Self { game, size: None, stones: Default::default(), moves: Vec::new() }
+        Self {
+            record: Record::new(Size::FIFTEEN),
+            size: None,
+            is_picture: false,
+            stones: Default::default(),
+            moves: Vec::new(),
+            has_variations: false,
+            sgf: None,
+        }
     }
 
-    /// Adds a move to a game that has no variations.
-    pub fn play(&mut self, stone: Stone) -> Result<()> {
-        let ply = self.moves.len();
-        ensure!(ply <= Size::MAX_AREA, "line {}: no board has room for so many moves", stone.line);
-        self.moves.push(Stone { ply, ..stone });
-        Ok(())
+    /// Adds a move to the main line. The result takes its time and its comment.
+    pub fn play(&mut self, step: Step) -> Result<&mut Move> {
+        let ply = self.record.moves.len();
+        Limit::MOVES.check(ply + 1).map_err(|cause| cause.on_line(step.line))?;
+        self.moves.push(Step { ply, ..step });
+        self.record.moves.push(Move::default());
+        Ok(&mut self.record.moves[ply])
     }
 
-    pub fn finish(self, overrides: Overrides) -> Result<Reading> {
+    pub fn stone_count(&self) -> usize {
+        self.moves.len() + self.stones[0].len() + self.stones[1].len()
+    }
+
+    /// Puts every stone on the board. Only the main line is checked for occupied points.
+    pub fn check(self, overrides: Overrides) -> Result<Checked> {
+        let mut record = self.record;
         let stated = overrides.size.or(self.size);
-        let size = stated.unwrap_or(Size::FIFTEEN);
-        let mut game = Record { size, rule: overrides.rule.or(self.game.rule), ..self.game };
-        let mut taken = PointSet::default();
-        for (placed, stones) in game.stones.iter_mut().zip(&self.stones) {
-            for stone in stones {
-                let point = stone.place(size, &mut taken);
-                placed.push(point.map_err(|cause| anyhow!("line {}: {cause}", stone.line))?);
+        record.size = stated.unwrap_or(Size::FIFTEEN);
+        record.rows = overrides.rows.or(record.rows);
+        if overrides.rule.is_some() {
+            (record.rule, record.unknown_rule) = (overrides.rule, None);
+        }
+        let mut grid = Grid {
+            size: record.size,
+            is_size_assumed: stated.is_none(),
+            flips_rows: self.is_picture && record.rows == Some(Rows::Bottom),
+            taken: PointSet::default(),
+        };
+        for (points, steps) in record.stones.iter_mut().zip(&self.stones) {
+            for step in steps {
+                points.extend(grid.occupy(step).map_err(|cause| cause.on_line(step.line))?);
             }
         }
 
-        let (mut tree, mut cut_short, count) = (Tree::default(), None, self.moves.len());
-        let has_comment =
-            |(place, stone): (usize, &Stone)| stone.ply != place && !stone.comment.is_empty();
-        let lost_comments = self.moves.iter().enumerate().any(has_comment);
-        for (place, stone) in self.moves.into_iter().enumerate() {
-            let (mover, is_main) = (game.mover(stone.ply), stone.ply == place);
-            ensure!(stone.color != Some(!mover), stone.blame(&format!("it is {mover}'s turn")));
-            ensure!(
-                !is_main || stone.is_pass || game.moves.len() == place,
-                stone.blame("it follows a pass")
-            );
-            if stone.is_pass {
-                tree.push(stone.ply, None);
-                continue;
+        let (mut tree, mut cut_short) = (Tree::default(), None);
+        for (index, step) in self.moves.iter().enumerate() {
+            let (mover, is_main) = (record.mover(step.ply), step.ply == index);
+            if step.color == Some(!mover) {
+                return Err(step.blame(Cause::OutOfTurn(mover)));
             }
-            match if is_main { stone.place(size, &mut taken) } else { stone.on(size) } {
-                Ok(point) => {
-                    tree.push(stone.ply, Some(point));
-                    let Stone { milliseconds, comment, .. } = stone;
-                    game.moves.extend(is_main.then_some(Move {
-                        point: Some(point),
-                        milliseconds,
-                        comment,
-                    }));
+            match if is_main { grid.occupy(step) } else { grid.point(step) } {
+                Ok(point) if is_main => {
+                    tree.push(step.ply, point);
+                    record.moves[index].point = point;
                 }
-                // A guessed size is more likely to be wrong than the move.
-                Err(cause) if stated.is_none() && stone.on(size).is_err() => {
-                    bail!("{}; give --size", stone.blame(&cause))
+                Ok(point) => tree.push(step.ply, point),
+                // An assumed size is more likely to be wrong than the move.
+                Err(cause @ Cause::OffBoard { is_size_assumed: true, .. }) => {
+                    return Err(step.blame(cause));
                 }
-                Err(cause) if is_main && place + 1 == count => {
-                    cut_short = Some(stone.blame(&cause))
+                // A manager saves the illegal move that lost the game.
+                Err(cause) if is_main && index + 1 == self.moves.len() => {
+                    cut_short = Some(step.blame(cause));
+                    record.moves.pop();
                 }
-                Err(cause) => bail!(stone.blame(&cause)),
+                Err(cause) => return Err(step.blame(cause)),
             }
         }
-        Ok(Reading { record: game, tree, cut_short, lost_comments })
+        drop_closing_passes(&mut record);
+        record.moves.shrink_to_fit();
+        Ok(Checked { record, tree, cut_short })
     }
 }
 
-/// The rule that a file means by `name`: one of Kaya's names, a league, or an opening rule.
-pub fn rule_named(name: &str) -> Option<Rule> {
-    const HINTS: [(&str, Rule); 14] = [
-        ("renju", Rule::Renju),
-        ("rif", Rule::Renju),
-        ("soosyrv", Rule::Renju),
-        ("taraguchi", Rule::Renju),
-        ("yamaguchi", Rule::Renju),
-        ("sakata", Rule::Renju),
-        ("tarannikov", Rule::Renju),
-        ("freestyle", Rule::Freestyle),
-        ("fastgame", Rule::Freestyle),
-        ("standard", Rule::Standard),
-        ("caro8", Rule::Caro),
-        ("caro6", Rule::Caro),
-        ("caro9", Rule::ExactCaro),
-        ("caro5", Rule::ExactCaro),
-    ];
-    let name = name.trim().to_ascii_lowercase();
-    let hint = || HINTS.iter().find(|(start, _)| name.starts_with(start)).map(|hint| hint.1);
-    name.parse().ok().or_else(hint)
-}
-
-/// The start of a user's text, quoted, for an error message.
-pub fn excerpt(text: &str) -> String {
-    format!("{:?}", text.chars().take(20).collect::<String>())
-}
-
-/// The most stones in a file, over all its games. This bounds the memory that reading it takes.
-pub const MOST_STONES: usize = 8_000_000;
-
-/// A file's games so far.
-#[derive(Default)]
-pub struct Drafts {
-    pub games: Vec<Draft>,
-    stones: usize,
-}
-
-impl Drafts {
-    pub fn add(&mut self, draft: Draft) -> Result<()> {
-        const MOST_GAMES: usize = 200_000;
-        self.stones += draft.moves.len() + draft.stones[0].len() + draft.stones[1].len();
-        ensure!(self.games.len() < MOST_GAMES, "it holds more than {MOST_GAMES} games");
-        ensure!(self.stones <= MOST_STONES, "it holds more than {MOST_STONES} stones");
-        self.games.push(draft);
-        Ok(())
+/// Some programs close every game with two passes. Only a stated draw makes them moves.
+fn drop_closing_passes(record: &mut Record) {
+    let passes = record.moves.iter().rev().take_while(|step| step.point.is_none()).count();
+    if passes >= 2 && record.result.is_none_or(|result| result.winner.is_some()) {
+        record.moves.truncate(record.moves.len() - passes);
     }
+}
+
+/// Turns a file's coordinates into points.
+struct Grid {
+    size: Size,
+    is_size_assumed: bool,
+    flips_rows: bool,
+    taken: PointSet,
+}
+
+impl Grid {
+    fn point(&self, step: &Step) -> std::result::Result<Option<Point>, Cause> {
+        let Some([x, y]) = step.place.map(|place| place.map(i64::from)) else { return Ok(None) };
+        let Self { size, is_size_assumed, .. } = *self;
+        let row = if self.flips_rows { size.height() as i64 - y } else { y + 1 };
+        size.point(x, row - 1).map(Some).ok_or_else(|| {
+            let point = match u8::try_from(x) {
+                Ok(x @ ..26) if row > 0 || !self.flips_rows => {
+                    format!("{}{row}", char::from(b'a' + x))
+                }
+                _ => format!("{},{}", x + 1, y + 1),
+            };
+            Cause::OffBoard { point, size, is_size_assumed }
+        })
+    }
+
+    fn occupy(&mut self, step: &Step) -> std::result::Result<Option<Point>, Cause> {
+        let Some(point) = self.point(step)? else { return Ok(None) };
+        if self.taken.contains(point) {
+            return Err(Cause::Illegal(IllegalMove::Occupied(point)));
+        }
+        self.taken.insert(point);
+        Ok(Some(point))
+    }
+}
+
+/// Reads a board's size: `15`, `20x15` or SGF's `20:15`.
+pub(super) fn parse_size(text: &str) -> std::result::Result<Size, Cause> {
+    let size = text.replace([':', '×'], "x").parse();
+    size.map_err(|_| Cause::syntax("a board of 5 to 22 a side", text.trim()))
 }

@@ -1,62 +1,47 @@
-//! Positions, one a line, as `key=value` fields: `id=7 rule=renju side=white black=h8i9 white=g7`.
+//! A position as `key=value` fields: `id=7 rule=renju side=white black=h8i9 white=g7`.
 
-use anyhow::{Context, Result, anyhow, bail};
-
-use super::draft::{Draft, Drafts, Stone, excerpt, rule_named};
-use super::pos::{self, Token};
+use super::draft::{Draft, parse_size};
+use super::error::{Cause, Limit, Result};
+use super::pos;
 use crate::game::Color;
 
-pub(super) fn are_in(text: &str) -> bool {
-    pos::lines(text).next().is_some_and(|(_, line)| line.contains('='))
-}
-
-pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
-    let mut drafts = Drafts::default();
-    for (line, text) in pos::lines(text) {
-        drafts.add(position(text, line)?)?;
-    }
-    Ok(drafts.games)
-}
-
-fn position(text: &str, line: usize) -> Result<Draft> {
+pub(super) fn read(text: &str, line: usize) -> Result<Draft> {
     let (mut draft, mut side, mut has_stones) = (Draft::new(), None, false);
+    let expected = |what, found| Cause::syntax(what, found).on_line(line);
+    let steps =
+        |list: &str| pos::steps(if list.eq_ignore_ascii_case("empty") { "" } else { list }, line);
     for field in text.split_whitespace() {
-        let bad = |cause: &str| anyhow!("line {line}, {}: {cause}", excerpt(field));
-        let (key, value) = field.split_once('=').ok_or_else(|| bad("expected key=value"))?;
+        let (key, value) = field.split_once('=').ok_or_else(|| expected("key=value", field))?;
         let key = key.to_ascii_lowercase();
         has_stones |= matches!(key.as_str(), "pos" | "black" | "white");
         match key.as_str() {
-            "id" => draft.game.title = value.into(),
-            "size" => draft.size = Some(value.parse().map_err(|cause: String| bad(&cause))?),
-            "rule" => {
-                draft.game.rule = Some(rule_named(value).with_context(|| bad("no such rule"))?)
-            }
-            "side" => side = Some(value.parse::<Color>().map_err(bad)?),
-            "black" => draft.stones[0].extend(stones(value, line)?),
-            "white" => draft.stones[1].extend(stones(value, line)?),
-            "pos" => stones(value, line)?.try_for_each(|stone| draft.play(stone))?,
+            "id" => draft.record.title = value.into(),
+            "size" => draft.size = Some(parse_size(value).map_err(|cause| cause.on_line(line))?),
+            "rule" => draft.record.name_rule(value),
+            "side" => side = Some(value.parse().map_err(|_| expected("black or white", value))?),
+            "black" => draft.stones[0].extend(steps(value)?),
+            "white" => draft.stones[1].extend(steps(value)?),
+            "pos" => steps(value)?.try_for_each(|step| draft.play(step).map(drop))?,
             _ => {}
         }
+        Limit::MOVES.check(draft.stone_count()).map_err(|cause| cause.on_line(line))?;
     }
     if !has_stones {
-        bail!("line {line}: expected pos=, or black= and white=");
+        return Err(expected("pos=, or black= and white=", text));
     }
-    // With a side to move it is a problem, whose stones need not be in any game's order.
     if side.is_none() && draft.stones.iter().all(Vec::is_empty) {
         return Ok(draft);
     }
-    for stone in std::mem::take(&mut draft.moves) {
-        draft.stones[stone.ply % 2].push(stone);
+
+    // It is a problem, whose stones need not be in any game's order.
+    draft.record.moves.clear();
+    for step in std::mem::take(&mut draft.moves) {
+        draft.stones[step.ply % 2].push(step);
     }
-    draft.game.first = match (side, draft.stones[0].len().wrapping_sub(draft.stones[1].len())) {
+    draft.record.first = match (side, draft.stones[0].len().wrapping_sub(draft.stones[1].len())) {
         (Some(side), _) => side,
         (None, lead @ (0 | 1)) => Color::after(lead),
-        _ => bail!("line {line}: the counts of stones do not tell who is to move; give the side"),
+        _ => return Err(Cause::UnclearSide.on_line(line)),
     };
     Ok(draft)
-}
-
-fn stones(list: &str, line: usize) -> Result<impl Iterator<Item = Stone>> {
-    let tokens = pos::tokens(if list == "-" { "" } else { list }, line)?.into_iter();
-    Ok(tokens.filter_map(|token| if let Token::Point(stone) = token { Some(stone) } else { None }))
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::game::{Board, Color, Game, Point, Rule, Size};
+use crate::game::{Board, Color, Game, Point, Rule, Size, Tree};
 
 /// A game or a position, with what is known about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -142,24 +142,25 @@ impl Record {
         Board::set_up(self.rule.unwrap_or_default(), self.size, cells, self.first)
     }
 
-    /// Whether Black begins on an empty board. Only SGF holds other games.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.first == Color::Black && self.stones.iter().all(Vec::is_empty)
+    /// The moves, as a tree without variations.
+    pub(super) fn main_line(&self) -> Tree {
+        let mut tree = Tree::default();
+        self.moves.iter().enumerate().for_each(|(ply, step)| tree.push(ply, step.point));
+        tree
     }
-}
 
-impl Record {
-    /// The game, played up to the last move or to where the rule ends it.
-    pub fn to_game(&self) -> Result<Game, crate::game::IllegalMove> {
-        let mut game = Game::from_board(self.start());
-        for step in &self.moves {
-            match step.point {
-                _ if game.outcome().is_some() => break,
-                Some(point) => game.play(point)?,
-                None => game.pass()?,
-            }
+    /// The lines from the left and from the top, counted from 0, at which `point` is drawn. A
+    /// record that does not say where row 1 is has it at `usual`.
+    pub(super) fn drawn_at(&self, point: Point, usual: Rows) -> [usize; 2] {
+        match self.rows.unwrap_or(usual) {
+            Rows::Top => [point.x(), point.y()],
+            Rows::Bottom => [point.x(), self.size.height() - 1 - point.y()],
         }
-        Ok(game)
+    }
+
+    /// Whether Black begins on an empty board. Only SGF holds other games.
+    pub(super) fn is_plain(&self) -> bool {
+        self.first == Color::Black && self.stones.iter().all(Vec::is_empty)
     }
 }
 

@@ -1,65 +1,36 @@
-//! Files of openings: one a line, in pos notation or as Piskvork's offsets from the centre.
+//! A match's file of openings: one on each line.
 
+use super::draft::{Checked, Draft, Overrides};
+use super::error::{Cause, Result};
+use super::lines::{self, Line};
 use super::text;
-use crate::game::{Point, Size, parse_points};
+use crate::game::{Point, Size};
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BadOpenings {
-    #[error("line {0}: {1}")]
-    Line(usize, String),
-    #[error("it holds no opening")]
-    Empty,
-}
-
-/// Reads every opening, and lets `check` refuse it with a cause. Each line's first character tells
-/// its notation, and `empty` is the empty board. `#`, `;` and `//` begin a comment.
+/// Reads every opening for a board of `size`, and lets `check` refuse it with a cause.
 pub fn read(
     bytes: &[u8],
     size: Size,
-    check: impl Fn(&[Point]) -> Result<(), String>,
-) -> Result<Vec<Vec<Point>>, BadOpenings> {
-    let mut openings = Vec::new();
-    for (number, line) in (1..).zip(text::decode(bytes).lines()) {
-        let line = without_comment(line);
-        let moves = match line.chars().next() {
-            None => continue,
-            Some(_) if line.eq_ignore_ascii_case("empty") => Ok(Vec::new()),
-            Some('0'..='9' | '-' | '+') => offsets(line, size),
-            Some(_) => parse_points(line, size).map_err(|bad| bad.to_string()),
-        };
-        let checked = moves.and_then(|moves| check(&moves).map(|()| moves));
-        openings.push(checked.map_err(|cause| BadOpenings::Line(number, cause))?);
+    check: impl Fn(&[Point]) -> std::result::Result<(), String>,
+) -> Result<Vec<Vec<Point>>> {
+    let opening = |(line, text): (usize, &str)| {
+        let draft = Line::parse(text, line, Some(size))?.add_to(Draft::new())?;
+        let Checked { record, cut_short, .. } =
+            draft.check(Overrides { size: Some(size), ..Overrides::default() })?;
+        cut_short.map_or(Ok(()), Err)?;
+        let refuse = |cause: String| Cause::BadOpening(cause).on_line(line);
+        let points = record.points().into_iter().collect::<Option<Vec<_>>>();
+        let points = points.filter(|_| record.is_plain());
+        let points =
+            points.ok_or_else(|| refuse("an opening has no passes or set-up stones".into()))?;
+        check(&points).map_err(refuse)?;
+        Ok(points)
+    };
+    let openings: Vec<_> =
+        lines::numbered(&text::decode(bytes)).map(opening).collect::<Result<_>>()?;
+    if openings.is_empty() {
+        return Err(Cause::BadOpening("it holds no opening".into()).into());
     }
-    if openings.is_empty() { Err(BadOpenings::Empty) } else { Ok(openings) }
-}
-
-fn without_comment(line: &str) -> &str {
-    let line = line.trim();
-    // After a move a semicolon may be a spreadsheet's separator, which must not hide the rest.
-    if line.starts_with(';') {
-        return "";
-    }
-    let end = [line.find('#'), line.find("//")].into_iter().flatten().min();
-    line[..end.unwrap_or(line.len())].trim()
-}
-
-fn offsets(line: &str, size: Size) -> Result<Vec<Point>, String> {
-    let words = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-    let number = |word: &str| {
-        let shown = || word.chars().take(12).collect::<String>();
-        word.parse::<i32>().map_err(|_| format!("expected a whole number, found {:?}", shown()))
-    };
-    let numbers = words.map(number).collect::<Result<Vec<_>, _>>()?;
-    let (pairs, []) = numbers.as_chunks() else {
-        return Err(format!("offsets come in pairs dx,dy, but there are {}", numbers.len()));
-    };
-    let centre = size.centre();
-    let point = |&[dx, dy]: &[i32; 2]| {
-        let point =
-            size.point(centre.x() as i64 + i64::from(dx), centre.y() as i64 + i64::from(dy));
-        point.ok_or_else(|| format!("the offset {dx},{dy} is off the {size} board"))
-    };
-    pairs.iter().map(point).collect()
+    Ok(openings)
 }
 
 #[cfg(test)]
@@ -67,16 +38,23 @@ mod tests {
     use super::*;
     use crate::record::pos;
 
-    fn read_all(bytes: &[u8]) -> Result<Vec<String>, String> {
+    fn read_all(bytes: &[u8]) -> std::result::Result<Vec<String>, String> {
         let openings = read(bytes, Size::new(20, 15).unwrap(), |_| Ok(()));
-        Ok(openings.map_err(|bad| bad.to_string())?.iter().map(|moves| pos(moves)).collect())
+        Ok(openings.map_err(|bad| bad.to_string())?.iter().map(|moves| pos::join(moves)).collect())
     }
 
     #[test]
-    fn reads_both_notations_however_they_were_saved() {
+    fn reads_every_notation_however_it_was_saved() {
         let text = "\u{feff}# mine\r\n\r\n K8 l9 // even\r; more\n0,0, -10,7,\t+1 -1,\n";
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [text.as_bytes(), &utf16, b"k8l9 # caf\xe9\nk8a15l7"] {
+        let files: [&[u8]; 5] = [
+            text.as_bytes(),
+            &utf16,
+            b"k8l9 # caf\xe9\nk8a15l7",
+            b"k8;l9;\n,,\n0;0;-10;7;1;-1",
+            b"size=20x15 pos=k8l9\n1. k8 a15 2. l7",
+        ];
+        for bytes in files {
             assert_eq!(read_all(bytes).unwrap(), ["k8l9", "k8a15l7"]);
         }
     }
@@ -84,11 +62,14 @@ mod tests {
     #[test]
     fn names_the_line_and_the_cause() {
         let cases = [
-            ("h8\n\nh8u1", "line 3: u1 is off the 20x15 board"),
-            ("0,0, 1", "line 1: offsets come in pairs dx,dy, but there are 3"),
-            ("0,0, 0,8", "line 1: the offset 0,8 is off the 20x15 board"),
-            ("0,0;1,1", "line 1: expected a whole number, found \"0;1\""),
-            ("h8;i9", "line 1: expected a point such as h8, found \";i9\""),
+            ("h8\n\nh8u1", "line 3, move 2: u1 is off the 20x15 board"),
+            ("0,0, 1", "line 1: expected offsets in pairs dx,dy, found \"0,0, 1\""),
+            (
+                "0,0, 0,8",
+                "line 1: the offset 0,8 is off the 20x15 board: offsets count from the centre, \
+                 and Piskvork's own openings are for 20x20",
+            ),
+            ("h8 pass i9", "line 1: an opening has no passes or set-up stones"),
             ("# nothing\n", "it holds no opening"),
         ];
         for (text, expected) in cases {

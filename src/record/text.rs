@@ -4,27 +4,47 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
 /// A file's bytes. One of more than `largest` is refused without being read to its end.
 pub fn read(path: &Path, largest: u64) -> io::Result<Vec<u8>> {
+    read_from(File::open(path)?, largest)
+}
+
+/// The same for any source of bytes.
+pub fn read_from(source: impl Read, largest: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if File::open(path)?.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
+    if source.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
         let (shift, unit) = if largest < 1 << 20 { (10, "KB") } else { (20, "MB") };
         return Err(io::Error::other(format!("it is larger than {} {unit}", largest >> shift)));
     }
     Ok(bytes)
 }
 
-/// UTF-8 with or without a byte order mark, or UTF-16 with one, with any line ends made `\n`.
-/// Bytes of another encoding are replaced: they can be harmless, in a comment.
+/// Whether the bytes are UTF-8, or begin with a byte order mark.
+pub(super) fn is_unicode(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok() || Encoding::for_bom(bytes).is_some()
+}
+
+/// Unicode text, with any line ends made `\n`. Bytes of another encoding become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    decode_as(bytes, UTF_8)
+}
+
+/// The same, but text that is not Unicode is read in the `declared` encoding, or in a guessed one.
+pub(super) fn decode_any(bytes: &[u8], declared: Option<&'static Encoding>) -> String {
+    let guess = || {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Deny)
     };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
+    decode_as(bytes, if is_unicode(bytes) { UTF_8 } else { declared.unwrap_or_else(guess) })
+}
+
+/// A byte order mark overrules `encoding`.
+fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let (text, ..) = encoding.decode(bytes);
     // Files joined end to end have a mark in the middle, and DOS editors add a Ctrl-Z.
     text.replace(['\u{feff}', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n")
 }

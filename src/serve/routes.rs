@@ -118,7 +118,7 @@ async fn finished_game(
 ) -> Reply<Response> {
     let room = registry.find(&table).ok_or(missing(NO_TABLE))?;
     let write = match file.as_str() {
-        "game.sgf" => sgf::write,
+        "game.sgf" => |record: &_| Ok(sgf::write(record)),
         "game.psq" => psq::write,
         "review" => {
             let page = Html(room.review(visitor).await.map_err(conflict)?);
@@ -126,7 +126,8 @@ async fn finished_game(
         }
         _ => return Err(missing("There is no such file.")),
     };
-    let bytes = write(&room.record().map_err(conflict)?.0).into_bytes();
+    let text = write(&room.record().map_err(conflict)?.0);
+    let bytes = text.map_err(|_| missing("This format cannot hold the game."))?.into_bytes();
     Ok(([(header::CONTENT_DISPOSITION, "attachment")], bytes).into_response())
 }
 

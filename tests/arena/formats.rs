@@ -132,7 +132,7 @@ fn a_sequential_test_stops_by_itself(stage: &Stage) {
 
 fn bad_arguments_are_refused_before_any_game(stage: &Stage) {
     let books = [
-        ("h8\nh8z9\n", "line 2: z9 is off the 15x15 board"),
+        ("h8\nh8z9\n", "line 2, move 2: z9 is off the 15x15 board"),
         ("h8\n\nh8i9h8\n", "line 3: h8 is already occupied"),
         ("f8a1g8c1h6e1h7g1h8\n", "line 1: h8 ends the game (foul)"),
         ("", "it holds no opening"),

@@ -95,7 +95,7 @@ fn a_finished_game_is_hinted_saved_and_reviewed() {
     assert_reply(&get("game.sgf"), 409, "not over");
     (6..).zip(["a15", "k8", "l8", "g8"]).for_each(|(number, point)| page.play(point, number));
     assert_eq!(page.until_stones(9)["five"], json!(["g8", "h8", "i8", "j8", "k8"]));
-    assert_reply(&get("game.sgf"), 200, "PB[Player 1]PW[Player 2]RE[B+];B[hh];W[aa]");
+    assert_reply(&get("game.sgf"), 200, "PB[Player 1]PW[Player 2]RE[B+];B[hh];W[ao]");
     assert_reply(&get("game.psq"), 200, "Piskvorky 15x15, 11:11, 0\r\n8,8,0");
     let review = get("review");
     assert_reply(&review, 200, "\"winner\":\"black\"");

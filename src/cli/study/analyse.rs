@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::options::{Source, Work, heading, open_position};
+use super::options::{Work, heading, open_position};
+use super::source::Source;
 use crate::cli::interrupt;
 use crate::cli::terminal::{print, print_json, spaced};
 use crate::game::{Board, Color, Point};

@@ -1,15 +1,13 @@
 //! `kaya convert`.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::options::Source;
+use super::source::{RuleNotes, Source, only_first, warn_if_cut_short};
 use crate::cli::terminal::note;
-use crate::game::Rule;
-use crate::record::{self, Reading, psq, sgf};
+use crate::record::{Reading, RuleChoice, pos, psq};
 
 /// Prints a game in another format. It keeps every move, and judges no wins
 #[derive(clap::Args)]
@@ -29,44 +27,31 @@ enum Format {
 
 impl Convert {
     pub fn run(&self) -> Result<ExitCode> {
-        // A psq file holds one game.
-        let games =
-            if self.to == Format::Psq { vec![self.source.one()?] } else { self.source.all()? };
-        let text = games.iter().map(|reading| self.write(reading)).collect::<Result<String>>()?;
-        let losses: BTreeSet<_> = games.iter().flat_map(|reading| self.losses(reading)).collect();
-        losses.into_iter().for_each(|loss| note(format_args!("warning: {loss}")));
+        let readings = self.source.read()?;
+        let mut readings = if self.to == Format::Psq { only_first(readings) } else { readings };
+        if self.to != Format::Sgf && readings.iter().any(|reading| reading.has_variations) {
+            note("warning: only SGF can hold the variations; this is the main line");
+        }
+        let mut notes = RuleNotes::new(readings.len());
+        for (number, reading) in (1..).zip(&mut readings) {
+            if !(self.to == Format::Sgf && reading.is_sgf()) {
+                warn_if_cut_short(reading);
+                // The output may lack the title, the result or the moves that showed the rule.
+                if let Ok(choice @ (RuleChoice::InTitle(rule) | RuleChoice::Inferred(rule))) =
+                    reading.record.choose_rule()
+                {
+                    notes.tell(number, choice);
+                    reading.record.rule = Some(rule);
+                }
+            }
+            self.source.select_position(reading)?;
+        }
+        let text = match self.to {
+            Format::Pos => pos::write(&Vec::from_iter(readings.into_iter().map(|r| r.record)))?,
+            Format::Psq => psq::write(&readings[0].record)?,
+            Format::Sgf => readings.iter().map(Reading::to_sgf).collect::<Result<_, _>>()?,
+        };
         io::stdout().write_all(text.as_bytes())?;
         Ok(ExitCode::SUCCESS)
-    }
-
-    fn write(&self, Reading { record: game, tree, .. }: &Reading) -> Result<String> {
-        let (points, is_sgf) =
-            (game.points().into_iter().flatten().collect::<Vec<_>>(), self.to == Format::Sgf);
-        ensure!(
-            is_sgf || game.is_plain(),
-            "only SGF can hold set-up stones, or a game that White begins"
-        );
-        Ok(match self.to {
-            Format::Sgf if tree.main_line() == points => sgf::write_tree(game, tree),
-            Format::Sgf => sgf::write(game),
-            Format::Psq => psq::write(game),
-            Format::Pos if points.is_empty() => "empty\n".into(),
-            Format::Pos => record::pos(&points) + "\n",
-        })
-    }
-
-    /// What the output lacks, and would be missed.
-    fn losses(&self, Reading { record: game, tree, lost_comments, .. }: &Reading) -> Vec<String> {
-        if self.to == Format::Sgf {
-            return Vec::from_iter(
-                lost_comments.then(|| "the variations' comments are left out".into()),
-            );
-        }
-        let variations = (tree.steps().len() > tree.main_line().len())
-            .then(|| "only SGF can hold the variations; this is the main line".into());
-        let rule = game.rule.filter(|&rule| rule != Rule::Freestyle);
-        let rule =
-            rule.map(|rule| format!("this format names no rule; read it with --rule {rule}"));
-        variations.into_iter().chain(rule).collect()
     }
 }

@@ -6,6 +6,7 @@ mod options;
 mod output;
 mod review;
 mod solve;
+mod source;
 mod verify;
 
 use std::process::ExitCode;

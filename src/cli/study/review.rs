@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::options::{Source, Work};
+use super::options::Work;
 use super::output::{Kind, Output};
+use super::source::Source;
 use crate::cli::interrupt;
 use crate::cli::terminal::{counted, note, print, print_json};
 use crate::game::Color;

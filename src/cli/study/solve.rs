@@ -8,8 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::options::{Source, Work, heading, open_position};
+use super::options::{Work, heading, open_position};
 use super::output::{Kind, Output};
+use super::source::Source;
 use crate::cli::interrupt;
 use crate::cli::terminal::{NO_ANSWER, counted, note, print, print_json, spaced};
 use crate::eval::Network;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::options::Source;
+use super::source::Source;
 use crate::cli::interrupt;
 use crate::cli::terminal::{NO_ANSWER, counted, print, print_json};
 use crate::progress::Progress;
@@ -81,7 +81,7 @@ impl Verify {
 fn describe(proof: &Reading, result: Result<usize, VerifyError>) -> Verdict {
     let (game, rule) = (&proof.record, proof.record.rule.unwrap_or_default());
     let (line, cause) = match (result, &proof.cut_short) {
-        (_, Some(cause)) => (game.points(), cause.clone()),
+        (_, Some(cause)) => (game.points(), cause.to_string()),
         (Err(VerifyError::Refuted { line, flaw }), _) => (line, flaw.to_string()),
         (Err(error), _) => {
             let is_limit = matches!(error, VerifyError::NodeLimit(_));

@@ -1,10 +1,15 @@
 //! The Smart Game Format. Games written one after another make a collection.
-//!
-//! The reader is our own because real files leave out semicolons, which the crates refuse.
 
+// The parser is Kaya's own because real files leave out semicolons, which the crates refuse.
+mod encoding;
+mod parser;
 mod read;
-mod tokens;
+mod rewrite;
+mod rows;
 mod write;
 
-pub(super) use read::{decode, is_in, read};
-pub use write::{write, write_tree};
+pub(super) use encoding::{check_escapes, declared_encoding};
+pub(super) use read::{is_in, read};
+pub(super) use rewrite::Source;
+pub use write::write;
+pub(crate) use write::write_tree;

@@ -1,160 +1,146 @@
-//! Reads SGF, as programs really write it.
+//! Takes a game's facts, set-up stones and moves from its nodes.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-
-use super::tokens::{Token, Tokens};
+use super::parser::{Node, Parser, Property, start_of_game};
+use super::rows;
 use crate::game::{Color, Size};
-use crate::record::draft::{Draft, Drafts, MOST_STONES, Stone, excerpt, rule_named};
-use crate::record::{Finish, Forfeit, text};
-
-/// Twice what a variation at every move of the largest board needs.
-const DEEPEST: usize = 1000;
+use crate::record::draft::{Draft, Sink, Step, parse_size};
+use crate::record::error::{Cause, Error, Limit};
+use crate::record::model::{Finish, Forfeit};
 
 pub fn is_in(text: &str) -> bool {
-    Tokens::new(text).skip_to_game().len() < text.len()
+    start_of_game(text).is_some()
 }
 
-/// The text of a file that is not Unicode, by the character set that it names. SGF's default is
-/// Latin-1. This must come before parsing, since half of a Chinese character can be a `]`.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    if str::from_utf8(bytes).is_ok() || encoding_rs::Encoding::for_bom(bytes).is_some() {
-        return None;
+/// `size` overrules the file's, which decides whether `tt` is a point or a pass.
+pub fn read(text: &str, size: Option<Size>, sink: Sink) -> Result<(), Error> {
+    let mut parser = Parser::new(text);
+    while parser.skip_to_game()? {
+        let mut reader = Reader { draft: Draft::new(), size, first: None, nodes: 0, skipped: None };
+        let span = parser.game(|node| reader.take(&node))?;
+        let Reader { mut draft, first, .. } = reader;
+        let [black, white] = draft.stones.each_ref().map(Vec::len);
+        draft.record.first = first.unwrap_or(Color::after((black > white).into()));
+        (draft.sgf, draft.is_picture) = (Some(span), true);
+        sink(draft)?;
     }
-    let start = bytes.windows(3).position(|window| window == b"CA[");
-    let label = start.and_then(|start| bytes[start + 3..].split(|&byte| byte == b']').next());
-    let named = label.and_then(encoding_rs::Encoding::for_label_no_replacement);
-    let encoding = named.filter(|named| named.is_ascii_compatible());
-    let (decoded, _) =
-        encoding.unwrap_or(encoding_rs::WINDOWS_1252).decode_without_bom_handling(bytes);
-    Some(text::decode(decoded.as_bytes()))
-}
-
-pub fn read(text: &str) -> Result<Vec<Draft>> {
-    let (mut tokens, mut drafts) = (Tokens::new(text), Drafts::default());
-    loop {
-        let (line, skipped) = (tokens.line, tokens.skip_to_game());
-        let has_moves = skipped.contains("B[") || skipped.contains("W[");
-        ensure!(!has_moves, "line {line}: there are moves outside the brackets of any game");
-        if tokens.is_at_end() {
-            return Ok(drafts.games);
-        }
-        drafts.add(game(&mut tokens)?)?;
-    }
-}
-
-fn game(tokens: &mut Tokens) -> Result<Draft> {
-    let mut reader = Reader {
-        draft: Draft::new(),
-        first: None,
-        ply: 0,
-        comment: String::new(),
-        has_move: false,
-    };
-    // Where each open variation began.
-    let mut forks = Vec::new();
-    loop {
-        let token = tokens.next()?;
-        if !matches!(token, Token::Property(..)) {
-            reader.end_node();
-        }
-        match token {
-            Token::Node => {}
-            Token::Open => forks.push(reader.ply),
-            Token::Close => reader.ply = forks.pop().unwrap_or_default(),
-            Token::Property(name, values) => reader
-                .take(&name, values, tokens.line)
-                .with_context(|| format!("line {}, {name}", tokens.line))?,
-        }
-        let line = tokens.line;
-        ensure!(forks.len() <= DEEPEST, "line {line}: variations nest more than {DEEPEST} deep");
-        if forks.is_empty() {
-            let [black, white] = reader.draft.stones.each_ref().map(Vec::len);
-            reader.draft.game.first = reader.first.unwrap_or(Color::after((black > white).into()));
-            return Ok(reader.draft);
-        }
-    }
+    Ok(())
 }
 
 struct Reader {
     draft: Draft,
+    size: Option<Size>,
     /// Who moves first, once that is stated or seen.
     first: Option<Color>,
-    /// The moves so far on the current line.
-    ply: usize,
-    /// The current node's comment, which may come before its move.
-    comment: String,
-    has_move: bool,
+    /// How many nodes came before this one.
+    nodes: usize,
+    /// The depth of a node that is left out, with all that follows from it.
+    skipped: Option<usize>,
 }
 
 impl Reader {
-    fn take(&mut self, name: &str, values: Vec<String>, line: usize) -> Result<()> {
-        let (game, value) = (&mut self.draft.game, values[0].trim());
-        match name {
-            "B" | "W" => self.play(name.parse().map_err(anyhow::Error::msg)?, value, line)?,
-            "AB" | "AW" | "AE" if !self.draft.moves.is_empty() => {
-                bail!("stones cannot be added or removed after the first move")
+    fn take(&mut self, node: &Node) -> Result<(), Error> {
+        let is_main = node.depth == self.nodes;
+        if self.nodes == 0 {
+            self.draft.record.rows = Some(rows::of_root(node));
+        }
+        self.nodes += 1;
+        if is_main {
+            for property in &node.properties {
+                self.take_property(property).map_err(|cause| cause.on_line(property.line))?;
             }
-            "AB" | "AW" => {
-                let stones = &mut self.draft.stones[usize::from(name == "AW")];
-                for value in values.iter().filter(|value| !value.trim().is_empty()) {
-                    stones.extend(rectangle(value, line)?);
-                    ensure!(stones.len() <= Size::MAX_AREA, "no board has room for so many stones");
-                }
+        } else {
+            self.draft.has_variations = true;
+            self.skipped = self.skipped.filter(|&depth| node.depth > depth);
+            if self.skipped.is_some() || !self.continues_the_game(node) {
+                self.skipped.get_or_insert(node.depth);
+                return Ok(());
             }
-            "AE" => bail!("stones cannot be removed"),
-            "PL" if self.draft.moves.is_empty() => {
-                self.first = Some(value.parse().map_err(anyhow::Error::msg)?)
-            }
-            "SZ" if !value.is_empty() => {
-                self.draft.size = Some(value.replace(':', "x").parse().map_err(anyhow::Error::msg)?)
-            }
-            "RU" => game.rule = rule_named(value),
-            "GN" => game.title = value.into(),
-            "DT" => game.date = value.into(),
-            "PB" | "PW" => game.names[usize::from(name == "PW")] = value.into(),
-            "RE" => game.result = result(value),
-            "GC" => append(&mut game.comment, value),
-            "C" => append(&mut self.comment, value),
+        }
+        node.get_move().into_iter().try_for_each(|property| self.play(property, node.ply))?;
+
+        let record = &mut self.draft.record;
+        let text = record.moves.last_mut().map_or(&mut record.comment, |last| &mut last.comment);
+        let comments = node.properties.iter().filter(|property| is_main && property.name == "C");
+        comments.for_each(|comment| append(text, &comment.text()));
+        Ok(())
+    }
+
+    /// Teaching files use variations as diagrams, with set-up stones or with moves of one colour.
+    fn continues_the_game(&self, node: &Node) -> bool {
+        let mover = self.first.map(|first| Color::after(first as usize + node.ply));
+        !node.properties.iter().any(Property::is_set_up)
+            && node.get_move().zip(mover).is_none_or(|(step, mover)| color_of(step) == mover)
+    }
+
+    /// Takes a property of the main line, other than a move or its comment.
+    fn take_property(&mut self, property: &Property) -> Result<(), Cause> {
+        let (record, has_moves) = (&mut self.draft.record, !self.draft.moves.is_empty());
+        let value = || property.text();
+        match &*property.name {
+            _ if property.is_set_up() && has_moves => return Err(Cause::LateSetUp),
+            _ if property.is_set_up() => self.set_up(property)?,
+            "PL" if !has_moves => self.first = player(&value()),
+            "SZ" if !value().is_empty() => self.draft.size = Some(parse_size(&value())?),
+            "RU" => record.name_rule(&value()),
+            "GN" => record.title = value(),
+            "DT" => record.date = value(),
+            "PB" => record.names[0] = value(),
+            "PW" => record.names[1] = value(),
+            "RE" => record.result = result(&value()),
+            "GC" => append(&mut record.comment, &value()),
             _ => {}
         }
         Ok(())
     }
 
-    /// Gives the node's comment to the last move, or to the game.
-    fn end_node(&mut self) {
-        let (comment, ply) = (std::mem::take(&mut self.comment), self.ply);
-        match self.draft.moves.last_mut().filter(|last| last.ply + 1 == ply) {
-            Some(last) => append(&mut last.comment, &comment),
-            None => append(&mut self.draft.game.comment, &comment),
+    fn set_up(&mut self, property: &Property) -> Result<(), Cause> {
+        for value in property.values().filter(|value| !value.is_empty()) {
+            let places = rectangle(&value)?;
+            let steps = places.iter().map(|&place| Step::new(Some(place), property.line));
+            match &*property.name {
+                "AB" => self.draft.stones[0].extend(steps),
+                "AW" => self.draft.stones[1].extend(steps),
+                _ => self.draft.stones.iter_mut().for_each(|stones| {
+                    stones.retain(|stone| stone.place.is_none_or(|at| !places.contains(&at)))
+                }),
+            }
+            Limit::MOVES.check(self.draft.stone_count())?;
         }
-        self.has_move = false;
+        Ok(())
     }
 
-    fn play(&mut self, color: Color, value: &str, line: usize) -> Result<()> {
-        // A second move begins a node, semicolon or not.
-        if self.has_move {
-            self.end_node();
-        }
-        self.has_move = true;
-        ensure!(self.draft.moves.len() < MOST_STONES, "it holds more than {MOST_STONES} stones");
-        let is_small = self.draft.size.is_none_or(|size| size.width().max(size.height()) < 20);
-        let is_pass = value.is_empty() || (value == "tt" && is_small);
-        ensure!(self.ply <= Size::MAX_AREA, "no board has room for so many moves");
+    fn play(&mut self, property: &Property, ply: usize) -> Result<(), Error> {
+        let (color, value, line) = (color_of(property), property.text(), property.line);
+        let size = self.size.or(self.draft.size).unwrap_or(Size::FIFTEEN);
+        let is_pass = value.is_empty()
+            || value.eq_ignore_ascii_case("pass")
+            || (value.eq_ignore_ascii_case("tt") && size.width().min(size.height()) < 20);
+        let place = (!is_pass).then(|| coordinates(&value)).transpose();
+        let place = place.map_err(|cause| cause.on_line(line))?;
+        let step = Step { place, line, ply, color: Some(color) };
         if self.draft.moves.is_empty() {
             self.first = Some(color);
         }
-        let ([x, y], color) = (if is_pass { [0; 2] } else { coordinates(value)? }, Some(color));
-        self.draft.moves.push(Stone {
-            x,
-            y,
-            line,
-            ply: self.ply,
-            color,
-            is_pass,
-            ..Stone::default()
-        });
-        self.ply += 1;
+        if ply == self.draft.moves.len() {
+            self.draft.play(step)?;
+        } else {
+            Limit::MOVES.check(ply + 1).map_err(|cause| cause.on_line(line))?;
+            self.draft.moves.push(step);
+        }
         Ok(())
+    }
+}
+
+fn color_of(step: &Property) -> Color {
+    if step.name == "B" { Color::Black } else { Color::White }
+}
+
+/// Old files number the players. Any other value leaves the turn to the moves or the stones.
+fn player(value: &str) -> Option<Color> {
+    match value {
+        "1" => Some(Color::Black),
+        "2" => Some(Color::White),
+        _ => value.parse().ok(),
     }
 }
 
@@ -165,33 +151,34 @@ fn append(text: &mut String, more: &str) {
     text.push_str(more);
 }
 
-fn coordinates(value: &str) -> Result<[i64; 2]> {
+fn coordinates(value: &str) -> Result<[i32; 2], Cause> {
     let pair = <[u8; 2]>::try_from(value.trim().as_bytes()).ok();
     let pair = pair.filter(|pair| pair.iter().all(u8::is_ascii_alphabetic));
-    let pair =
-        pair.ok_or_else(|| anyhow!("expected a point such as hh, found {}", excerpt(value)))?;
-    Ok(pair.map(|letter| i64::from(letter.to_ascii_lowercase() - b'a')))
+    let pair = pair.ok_or_else(|| Cause::syntax("a point such as hh", value))?;
+    Ok(pair.map(|letter| i32::from(letter.to_ascii_lowercase() - b'a')))
 }
 
-/// The stones of `hh`, or of the block `aa:cc`.
-fn rectangle(value: &str, line: usize) -> Result<impl Iterator<Item = Stone>> {
+/// The places of `hh`, or of the block `aa:cc`.
+fn rectangle(value: &str) -> Result<Vec<[i32; 2]>, Cause> {
     let (first, last) = value.split_once(':').unwrap_or((value, value));
     let ([left, top], [right, bottom]) = (coordinates(first)?, coordinates(last)?);
-    ensure!(left <= right && top <= bottom, "the corners of {} are out of order", excerpt(value));
-    let row = move |y| (left..=right).map(move |x| Stone { x, y, line, ..Stone::default() });
-    Ok((top..=bottom).flat_map(row))
+    if left > right || top > bottom {
+        return Err(Cause::syntax("the top left corner first", value));
+    }
+    Ok((top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])).collect())
 }
 
 fn result(value: &str) -> Option<Finish> {
-    if value == "0" || value.eq_ignore_ascii_case("draw") {
+    let value = value.to_ascii_lowercase();
+    if matches!(value.as_str(), "0" | "draw") {
         return Some(Finish { winner: None, forfeit: None });
     }
     let (winner, how) = value.split_once('+')?;
-    let forfeit = match how.chars().next() {
-        Some('T') => Some(Forfeit::Time),
-        Some('R') => Some(Forfeit::Resignation),
-        Some('F') => Some(Forfeit::Other),
+    let forfeit = match how.trim().chars().next() {
+        Some('t') => Some(Forfeit::Time),
+        Some('r') => Some(Forfeit::Resignation),
+        Some('f') => Some(Forfeit::Other),
         _ => None,
     };
-    Some(Finish { winner: Some(winner.parse().ok()?), forfeit })
+    Some(Finish { winner: Some(winner.trim().parse().ok()?), forfeit })
 }

@@ -11,8 +11,8 @@ use positions::{Assessment, assess};
 use super::Effort;
 use super::shapes::made_by;
 use super::value::Value;
-use crate::game::{Board, Color, IllegalMove, Point};
-use crate::record::Record;
+use crate::game::{Board, Color, Point};
+use crate::record::{self, Record};
 use crate::search::Engine;
 
 /// A player with this expected score is still in the game.
@@ -36,7 +36,7 @@ pub fn review(
     record: &Record,
     effort: &Effort,
     advance: impl FnMut(),
-) -> Result<Review, IllegalMove> {
+) -> Result<Review, record::Error> {
     let game = record.to_game()?;
     let known = assess(engine, &game, effort, advance);
     let (mut board, mut moves) = (record.start(), Vec::new());

@@ -1,0 +1,297 @@
+//! Game files, as a user gives them to the commands.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+const KAYA: &str = env!("CARGO_BIN_EXE_kaya");
+/// Black's move 9 is a double three.
+const DOUBLE_THREE: &str = ";B[hh];W[ac];B[ih];W[ae];B[jg];W[ag];B[jf];W[oa];B[jh]";
+/// Black's move 9 is a five with a white stone at each end.
+const BLOCKED_FIVE: &str = "h8g8i8m8j8a1k8c1l8";
+const RULES: [&str; 5] = ["freestyle", "standard", "renju", "caro", "exact-caro"];
+
+/// What a command printed.
+#[derive(Debug)]
+struct Run {
+    is_ok: bool,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    /// Runs `command` in a folder whose file `game` holds `bytes`.
+    fn of(command: &mut Command, bytes: &[u8]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("game"), bytes).unwrap();
+        let Output { status, stdout, stderr } = command.current_dir(&folder).output().unwrap();
+        let [out, err] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { is_ok: status.success(), out, err }
+    }
+
+    #[track_caller]
+    fn out(self) -> String {
+        assert!(self.is_ok, "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    fn json(self) -> Value {
+        serde_json::from_str(&self.out()).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(self, cause: &str) {
+        assert!(!self.is_ok && self.out.is_empty() && self.err.contains(cause), "{self:?}");
+    }
+}
+
+fn kaya(line: &str, file: impl AsRef<[u8]>) -> Run {
+    Run::of(Command::new(KAYA).args(line.split(' ')), file.as_ref())
+}
+
+#[track_caller]
+fn convert(file: impl AsRef<[u8]>, arguments: &str) -> String {
+    kaya(&format!("convert game --to {arguments}"), file).out()
+}
+
+fn review(file: impl AsRef<[u8]>) -> Run {
+    kaya("review game --nodes 100 --threads 1 --json", file)
+}
+
+/// The number of the diagram's top row.
+fn top_row(file: &str, arguments: &str) -> String {
+    let text = kaya(&format!("analyse game --nodes 1 --threads 1{arguments}"), file).out();
+    let mut rows = text.lines().skip_while(|line| !line.contains("a b c"));
+    rows.nth(1).unwrap()[..2].trim().into()
+}
+
+#[test]
+fn renju_is_judged_under_each_of_its_names() {
+    for name in ["basicruleRENJUvcnruleNOVCfirstpasswin0maxmoves0komi0", "Free Renju"] {
+        let found = review(format!("(;RU[{name}]{DOUBLE_THREE})")).json();
+        assert_eq!([&found["rule"], &found["winner"]], ["renju", "white"]);
+    }
+}
+
+#[test]
+fn an_overline_proves_nothing_in_exact_caro() {
+    let proof = |rule| format!("(;SZ[15]RU[{rule}]AB[aa][ba][ca][ea][fa]PL[B];B[da])");
+    let run = kaya("verify game", proof("exact caro"));
+    assert!(!run.is_ok && run.out.starts_with("The proof fails"), "{run:?}");
+    assert!(kaya("verify game", proof("caro")).is_ok);
+}
+
+#[test]
+fn an_unknown_rule_is_not_judged_and_is_kept() {
+    let sgf = "(;RU[Swap2];B[hh];W[ii])";
+    for format in ["sgf", "psq", "pos"] {
+        let file = convert(sgf, format);
+        for command in ["analyse", "solve", "verify", "review"] {
+            kaya(&format!("{command} game"), &file)
+                .assert_refused("the rule \"Swap2\" is unknown; give --rule");
+        }
+        assert!(convert(&file, "sgf").contains("RU[Swap2]"));
+        assert_eq!(convert(&file, "pos --rule renju --move 1"), "rule=renju pos=h8\n");
+    }
+}
+
+#[test]
+fn the_one_rule_that_fits_is_taken_and_named() {
+    let cases = [
+        ("GN[one-two(B) : RIF rule]", "taking renju, from the game's title"),
+        ("RE[W+Resign]", "taking renju, the only one that fits"),
+    ];
+    for (root, note) in cases {
+        let sgf = format!("(;{root}{DOUBLE_THREE};)");
+        let run = review(&sgf);
+        assert!(run.err.contains(note), "{run:?}");
+        assert_eq!(run.json()["winner"], "white");
+        assert_eq!(convert(&sgf, "pos --move 1"), "rule=renju pos=h8\n");
+    }
+}
+
+#[test]
+fn an_assumed_rule_is_named_where_it_matters() {
+    let run = review(format!("(;{DOUBLE_THREE})"));
+    assert!(run.err.contains("assuming freestyle, though renju judges move 9"), "{run:?}");
+    assert_eq!(run.json()["rule"], "freestyle");
+    assert!(!review("h8i9j10").err.contains("rule"));
+}
+
+#[test]
+fn a_game_that_goes_on_after_a_five_is_not_called_freestyle() {
+    let psq = convert(format!("{BLOCKED_FIVE}o15"), "psq");
+    review(&psq).assert_refused("do not fit freestyle, but fit caro and exact-caro; give --rule");
+    kaya("analyse game --move 2", &psq).assert_refused("give --rule");
+}
+
+#[test]
+fn every_format_carries_the_rule_and_the_size() {
+    for (rule, format) in RULES.into_iter().flat_map(|r| ["psq", "sgf", "pos"].map(|f| (r, f))) {
+        let file =
+            convert(BLOCKED_FIVE.to_owned() + "t9", &format!("{format} --rule {rule} --size 20x9"));
+        let expected = format!("rule={rule} size=20x9 pos={BLOCKED_FIVE}t9\n");
+        assert_eq!(convert(file, "pos"), expected);
+    }
+    assert_eq!(convert("h8i9", "pos --rule freestyle"), "h8i9\n");
+}
+
+#[test]
+fn a_psq_ends_with_the_judges_trailer() {
+    let expected = "Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n_\r\n_\r\n0\r\n2,Caro\r\n";
+    assert_eq!(convert("(;RU[exact-caro]RE[W+R];B[hh])", "psq"), expected);
+}
+
+#[test]
+fn sgf_rows_count_from_the_bottom() {
+    let sgf = "(;GM[4]SZ[15];B[hh];W[ii];B[ig];W[jg])";
+    assert_eq!(convert(sgf, "pos"), "h8i7i9j9\n");
+    assert_eq!(convert(sgf, "pos --rows top"), "h8i9i7j7\n");
+    assert_eq!(convert("(;SZ[9:6];B[aa])", "pos"), "size=9x6 pos=a6\n");
+    let playok = "[GameType \"61,15\"]\n\n1. d11 e13 2. e14 white 3. -- d10 1-0";
+    assert!(convert(playok, "sgf").contains(";B[de];W[ec]"));
+}
+
+#[test]
+fn a_board_is_drawn_as_its_own_program_draws_it() {
+    let psq = "Piskvorky 15x15, 11:11, 0\n4,11\n";
+    assert_eq!([top_row("d11", ""), top_row("(;B[de])", ""), top_row(psq, "")], ["15", "15", "1"]);
+    assert_eq!([top_row("d11", " --rows top"), top_row(psq, " --rows bottom")], ["1", "15"]);
+    assert_eq!([&review(psq).json()["rows"], &review("d11").json()["rows"]], ["top", "bottom"]);
+}
+
+#[test]
+fn psq_and_sgf_show_the_same_picture() {
+    let psq = "Piskvorky 15x15, 11:11, 0\r\n4,11,0\r\n0\r\n";
+    let sgf = convert(psq, "sgf");
+    assert!(sgf.contains(";B[dk]"));
+    assert_eq!([convert(psq, "pos"), convert(&sgf, "pos")], ["d11\n"; 2]);
+    assert_eq!([convert(&sgf, "psq"), convert("(;B[dk])", "psq"), convert("d11", "psq")], [psq; 3]);
+    assert_eq!(convert(convert(&sgf, "sgf --rows bottom"), "pos"), "d5\n");
+}
+
+#[test]
+fn a_proof_of_the_first_release_keeps_its_names() {
+    let proof = include_str!("proof-0.1.0.sgf");
+    assert!(kaya("verify game", proof).out().starts_with("The proof holds"));
+    for file in [proof, &convert(proof, "sgf")] {
+        let found = review(file).json();
+        assert_eq!([&found["stones"]["black"][0], &found["moves"][0]["point"]], ["g4", "g6"]);
+    }
+}
+
+#[test]
+fn a_psq_of_the_first_release_opens() {
+    let psq = include_bytes!("game-0.1.0.psq");
+    assert_eq!(convert(psq, "pos"), "size=20x20 pos=h8i9t20\n");
+}
+
+#[test]
+fn a_shift_jis_backslash_drops_no_move() {
+    let sgf = |start: &[u8]| [b"(;B[hh];W[hi]C[", start, b"\x89\xc2\x94\x5c];B[ii])"].concat();
+    assert_eq!(convert(sgf(b"\x82\xb1\x82\xea\x82\xcd"), "pos"), "h8h7i7\n");
+    // Two characters are too few to guess the encoding from.
+    kaya("convert game --to pos", sgf(b"")).assert_refused("name the file's encoding with CA");
+}
+
+#[test]
+fn sgf_to_sgf_loses_no_node_and_no_property() {
+    let root = "(;CA[UTF-8]RU[Soosyrv-8]EV[a \\] b]XX[1][2]";
+    let main = ";B[hh]LB[ig:A]LB[gg:B];C[no move]\n(;W[ig]BM[1]";
+    let rest = "\n(;B[ii]C[五])\n(;B[jj])";
+    let side = ")\n(;W[hg]C[side];AB[aa]TR[aa];B[bb];B[cc]))\n";
+    let sgf = format!("{root}RE[B+]{main}{rest}{side}");
+    assert_eq!(convert(&sgf, "sgf"), sgf);
+    assert_eq!(convert(format!("(;B[aa]){sgf}"), "sgf --game 2 --rule renju"), sgf);
+    assert_eq!(convert(&sgf, "sgf --rule caro"), sgf.replace("Soosyrv-8", "caro"));
+    assert_eq!(convert(&sgf, "sgf --move 2"), format!("{root}{main}{side}"));
+    assert_eq!(convert("(;AB[aa]B[hh]W[ii])", "sgf --move 0"), "(;AB[aa]PL[B]CA[UTF-8])\n");
+    let legacy = b"(;CA[gb2312]C[\xce\xe5]B[hh]W[ii])";
+    assert_eq!(convert(legacy, "sgf"), "(;CA[UTF-8]C[五]B[hh];W[ii])\n");
+}
+
+#[test]
+fn games_of_one_move_stay_apart_in_pos() {
+    let pos = convert("(;B[hh])(;B[aa])(;B[bb])", "pos");
+    assert_eq!(convert(&pos, "pos --game 2"), "a15\n");
+    assert_eq!(convert(&pos, "pos"), pos);
+    let mixed = "h8\nrule=renju pos=a1\nempty\nh8,pass\n";
+    assert_eq!(convert(mixed, "pos"), mixed);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn too_many_games_are_refused_in_little_memory() {
+    let games =
+        ["h8i9j10\n", "pos=h8i9\n", "0,0,1,1\n", "(;B[hh];W[ii])", "[Black \"a\"]\n1. h8 1-0\n"];
+    for game in games {
+        let script = "ulimit -v 200000 && exec \"$0\" convert game --to pos";
+        Run::of(Command::new("sh").args(["-c", script, KAYA]), game.repeat(200_001).as_bytes())
+            .assert_refused("it holds more than 200000 games");
+    }
+}
+
+#[test]
+fn moves_are_read_as_people_type_them() {
+    let cases = [
+        ("h8_i9_i7", "h8i9i7\n"),
+        ("h8，i9、i7", "h8i9i7\n"),
+        ("https://www.gomocalc.com/#/e6f6f5e5g7", "e6f6f5e5g7\n"),
+        ("https://www.playok.com/p/?g=gm+c3l7f8", "rule=standard pos=c3l7f8\n"),
+    ];
+    for (typed, expected) in cases {
+        assert_eq!(kaya(&format!("convert {typed} --to pos"), "").out(), expected);
+    }
+    kaya("convert 7,7 7,6 --to pos", "").assert_refused("expected a point such as h8");
+}
+
+#[test]
+fn offsets_are_read_outside_a_match() {
+    assert_eq!(convert("0,0, 1,0, 1,3\r\n0,0, 1,1, 0,3\r\n", "pos"), "h8i8i11\nh8i9h11\n");
+    kaya("convert game --to pos", "-2,9, -2,8").assert_refused("are for 20x20; give --size");
+    assert_eq!(convert("-2,9, -2,8", "pos --size 20"), "size=20x20 pos=i20i19\n");
+}
+
+#[test]
+fn a_pass_in_mid_game_gives_up_the_turn() {
+    for game in ["h8 h9 i9 pass g7", "(;B[hh];W[hg];B[ig];W[];B[gi])"] {
+        assert_eq!(convert(game, "pos"), "h8,h9,i9,pass,g7\n");
+        assert!(convert(game, "sgf").contains(";W[];B[gi]"));
+        kaya("convert game --to psq", game).assert_refused("move 4: only SGF and pos notation");
+        let found = kaya("analyse game --nodes 100 --threads 1 --json", game).json();
+        assert_eq!([&found["side"], &found["shapes"][0]["color"]], ["white", "black"]);
+        assert_eq!(kaya("solve game --move 4 --fours --json", game).json()["side"], "black");
+    }
+}
+
+#[test]
+fn closing_passes_are_no_variation() {
+    let run = kaya("convert game --to pos", "(;B[hh];W[hi];B[ii];W[tt];B[tt])");
+    assert_eq!([run.out, run.err], ["h8h7i7\n", ""]);
+}
+
+#[test]
+fn a_variation_may_be_a_diagram() {
+    for variation in [";AB[aa][bb];B[cc]", ";W[aa];W[bb]", ";AE[hh]"] {
+        let run = kaya("convert game --to pos", format!("(;B[hh](;W[ii])({variation}))"));
+        assert!(run.out == "h8i7\n" && run.err.contains("variations"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_bad_player_leaves_the_turn_to_the_stones() {
+    let side = |sgf| kaya("solve game --fours --json", sgf).json()["side"].clone();
+    assert_eq!(side("(;GM[1]SZ[15]AB[hh][ig]AW[gi][gh]PL[X])"), "black");
+    assert_eq!(side("(;AB[hh][ig]AW[gi][gh]PL[2])"), "white");
+    assert_eq!(side("(;AB[hh][ig]AW[gi][gh];AE[gh])"), "white");
+}
+
+#[test]
+fn a_psq_that_counts_from_zero_is_refused_with_the_cause() {
+    kaya("convert game --to pos", "Piskvorky 15x15, 0:0, 0\n1,12\n2,13\n0,14\n4,13\n-1")
+        .assert_refused(
+            "line 4, move 3: a psq file counts from 1, but this one seems to count from 0",
+        );
+}
