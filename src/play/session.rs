@@ -258,7 +258,7 @@ mod tests {
     fn renju_is_drawn_at_200_stones() {
         let mut session = session(Rule::Renju, "15", Seat::person("Bo", "a").unwrap());
         // Pairs of stones, shifted by two in each row, make no line longer than two.
-        let color = |point: &Point| Color::after((point.x() as usize + 2 * point.y() as usize) / 2);
+        let color = |point: &Point| Color::after((point.x() + 2 * point.y()) / 2);
         let mut points =
             Color::BOTH.map(|side| Size::FIFTEEN.points().filter(move |p| color(p) == side));
         for number in 0..200 {
