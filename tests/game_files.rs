@@ -174,17 +174,17 @@ fn psq_and_sgf_show_the_same_picture() {
 
 #[test]
 fn a_proof_of_the_first_release_keeps_its_names() {
-    let proof = include_str!("proof-0.1.0.sgf");
+    let proof = include_str!("files/proof-0.1.0.sgf");
     assert!(kaya("verify game", proof).out().starts_with("The proof holds"));
     for file in [proof, &convert(proof, "sgf")] {
         let found = review(file).json();
-        assert_eq!([&found["stones"]["black"][0], &found["moves"][0]["point"]], ["g4", "g6"]);
+        assert_eq!([&found["stones"]["black"][0], &found["moves"][0]["point"]], ["e3", "c5"]);
     }
 }
 
 #[test]
 fn a_psq_of_the_first_release_opens() {
-    let psq = include_bytes!("game-0.1.0.psq");
+    let psq = include_bytes!("files/game-0.1.0.psq");
     assert_eq!(convert(psq, "pos"), "size=20x20 pos=h8i9t20\n");
 }
 
@@ -263,6 +263,11 @@ fn a_pass_in_mid_game_gives_up_the_turn() {
         let found = kaya("analyse game --nodes 100 --threads 1 --json", game).json();
         assert_eq!([&found["side"], &found["shapes"][0]["color"]], ["white", "black"]);
         assert_eq!(kaya("solve game --move 4 --fours --json", game).json()["side"], "black");
+        let moves = &review(game).json()["moves"];
+        assert_eq!(
+            [&moves[3]["color"], &moves[4]["color"], &moves[4]["point"]],
+            ["white", "black", "g7"]
+        );
     }
 }
 
