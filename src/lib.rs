@@ -19,7 +19,7 @@ mod line_reader;
 mod play;
 mod progress;
 mod protocol;
-mod record;
+pub mod record;
 mod score;
 mod search;
 mod serve;

@@ -85,7 +85,7 @@ impl<'a> Worker<'a> {
             black: name(Color::Black),
             white: name(Color::White),
             opener: plan.swap2.then(|| engines[0].name.clone()),
-            opening: crate::record::pos(opening),
+            opening: crate::record::pos::join(opening),
             moves: moves.iter().map(Point::to_string).collect(),
             times_ms: answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
             scores: answers.into_iter().map(|answer| answer.score).collect(),

@@ -171,7 +171,7 @@ impl Match {
         let referee = || Referee::new(rule, size, self.draw_after.map(usize::from));
         let openings =
             record::openings::read(&bytes, size, |moves| referee().open(moves).map(drop))?;
-        Ok(openings.iter().map(|moves| record::pos(moves)).collect())
+        Ok(openings.iter().map(|moves| record::pos::join(moves)).collect())
     }
 
     /// A resumed match keeps its openings, even if this version would generate others.

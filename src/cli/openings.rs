@@ -42,5 +42,5 @@ pub fn generate_with_progress(
     progress: &Progress,
 ) -> impl Iterator<Item = String> {
     let openings = (0..count).zip(generate::openings(league.rule, league.size, seed));
-    openings.map(|(_, moves)| record::pos(&moves)).inspect(|_| progress.advance(String::new))
+    openings.map(|(_, moves)| record::pos::join(&moves)).inspect(|_| progress.advance(String::new))
 }

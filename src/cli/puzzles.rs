@@ -25,16 +25,16 @@ impl Puzzles {
         let date = self.date.unwrap_or_else(puzzles::today);
         let (puzzles, mut out) = (puzzles::of_day(date), io::stdout());
         if self.json {
-            let describe = |puzzle: &Puzzle| json!({ "position": record::pos(&puzzle.moves), "solutions": puzzle.solutions });
+            let describe = |puzzle: &Puzzle| json!({ "position": record::pos::join(&puzzle.moves), "solutions": puzzle.solutions });
             return writeln!(out, "{}", puzzles.iter().map(describe).collect::<Value>());
         }
         writeln!(out, "Puzzles for {date}. Black (X) is to move, and wins in two moves.")?;
         let mut answers = String::new();
         for (number, puzzle) in (1..).zip(&puzzles) {
             let (position, board) =
-                (record::pos(&puzzle.moves), diagram::draw(&puzzle.board(), Rows::Bottom));
+                (record::pos::join(&puzzle.moves), diagram::draw(&puzzle.board(), Rows::Bottom));
             write!(out, "\n{number}. {position}\n{board}")?;
-            answers += &format!("  {number}. {}", record::pos(&puzzle.solutions));
+            answers += &format!("  {number}. {}", record::pos::join(&puzzle.solutions));
         }
         writeln!(out, "\nSolutions:{answers}")
     }

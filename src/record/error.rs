@@ -7,6 +7,14 @@ use crate::game::{Color, IllegalMove, Rule, Size};
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
 /// What is wrong with a game file, and where.
+///
+/// ```
+/// use kaya::record::{self, Cause, Overrides};
+///
+/// let error = record::read(b"h8 z9 i9", Overrides::default()).unwrap_err();
+/// assert!(matches!(error.cause, Cause::OffBoard { is_size_assumed: true, .. }));
+/// assert_eq!(error.to_string(), "line 1, move 2: z9 is off the 15x15 board");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct Error {

@@ -2,6 +2,17 @@
 //!
 //! [`read`] tells the format by the content, and gives a [`Record`] of each game.
 //! [`Record::to_game`] plays it, and [`pos::write`], [`psq::write`] and [`sgf::write`] write it.
+//!
+//! ```
+//! use kaya::record::{self, Overrides, pos};
+//!
+//! let file = b"(;SZ[15]RU[RIF];B[hh];W[ig])";
+//! let first = record::read(file, Overrides::default())?.remove(0).record;
+//! let mut game = first.to_game()?;
+//! game.pass()?;
+//! assert_eq!(pos::write(&[(&game).into()])?, "rule=renju pos=h8,i9,pass\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod draft;
 mod error;
@@ -27,5 +38,4 @@ pub use draft::Overrides;
 pub use error::{Cause, Error};
 pub use inference::RuleChoice;
 pub use model::{Finish, Forfeit, Move, Record, Rows};
-pub(crate) use pos::join as pos;
 pub use reading::{Reading, read, read_typed};

@@ -98,10 +98,10 @@ fn pos_is_read_however_it_is_typed() {
 #[test]
 fn stone_lists_need_a_side_only_if_the_counts_do_not_tell() {
     let game = one("id=x size=11 rule=caro9 black=a1,b2 white=- side=black");
-    assert_eq!((pos(&game.stones[0]), game.first), ("a1b2".into(), Color::Black));
+    assert_eq!((pos::join(&game.stones[0]), game.first), ("a1b2".into(), Color::Black));
     assert_eq!((game.rule, game.size.width(), &*game.title), (Some(Rule::ExactCaro), 11, "x"));
     assert_eq!(one("black=a1b2 white=c3").first, Color::White);
-    assert_eq!(one("pos=a1b2 side=white").stones.map(|stones| pos(&stones)), ["a1", "b2"]);
+    assert_eq!(one("pos=a1b2 side=white").stones.map(|stones| pos::join(&stones)), ["a1", "b2"]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn sgf_is_read_as_programs_write_it() {
     assert_eq!(reading.record.moves[1].comment, "a ] b");
     assert_eq!(one("(;B[hh];C[bad]W[ii])").moves[1].comment, "bad");
     let problem = one("(;SZ[9]RU[Soosyrv-8]PL[B]AddBlack[aa:bb][ee]AW[ii])");
-    assert_eq!((&*pos(&problem.stones[0]), problem.first), ("a9b9a8b8e5", Color::Black));
+    assert_eq!((&*pos::join(&problem.stones[0]), problem.first), ("a9b9a8b8e5", Color::Black));
     assert_eq!(problem.rule, Some(Rule::Renju));
     // The second byte of the first character is a closing bracket.
     assert_eq!(one(b"(;CA[gb2312]PB[\x81\x5d\xce\xe5];B[hh])").names[0], "乚五");

@@ -206,6 +206,6 @@ mod tests {
     #[test]
     fn a_date_keeps_its_puzzles() {
         let first = &of_day(date(2027, 1, 1))[0];
-        assert_eq!(crate::record::pos(&first.moves), "e7f6h6g9f8g7h8g8g6h9e6e9f9e5h7j9f5h3");
+        assert_eq!(crate::record::pos::join(&first.moves), "e7f6h6g9f8g7h8g8g6h9e6e9f9e5h7j9f5h3");
     }
 }
