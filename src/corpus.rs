@@ -1,144 +1,120 @@
 //! Checks against outside collections of cases, which are not part of the repository.
 //! `docs/measurements.md` gives their format and the command.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 
-use crate::arena::referee::Referee;
-use crate::arena::result::Reason;
-use crate::game::{Board, Color, Foul, Point, Rule, Size, Threats, parse_points};
+use crate::game::{Color, Foul, Game, IllegalMove, Outcome, Point, Rule, Threats};
+use crate::record::{self, Cause, Overrides, Reading};
 
+fn folder(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
+}
+
+/// One line of a tactics file.
 struct Case {
-    fields: HashMap<String, String>,
-    board: Board,
+    line: String,
+    game: Game,
 }
 
 impl Case {
-    fn parse(line: &str) -> Self {
-        let pairs = line.split_whitespace().map(|field| field.split_once('=').unwrap());
-        let fields: HashMap<_, _> = pairs.map(|(key, value)| (key.into(), value.into())).collect();
-        let field = |key: &str| fields.get(key).map_or("-", String::as_str);
-        let side = field("size").parse().unwrap();
-        let size = Size::new(side, side).unwrap();
-        let rule = match field("rule") {
-            "caro8" => Rule::Caro,
-            "caro9" => Rule::ExactCaro,
-            name => Rule::ALL.into_iter().find(|rule| rule.name() == name).unwrap(),
+    fn all(file: &str) -> Vec<Self> {
+        let text = fs::read_to_string(folder("KAYA_TACTICS").join(file)).unwrap();
+        let readings = record::read(text.as_bytes(), Overrides::default()).unwrap();
+        assert_eq!(readings.len(), text.lines().count());
+        println!("{file}: {} cases", readings.len());
+        let case = |(line, reading): (&str, Reading)| Self {
+            line: line.into(),
+            game: reading.record.to_game().unwrap(),
         };
-        let points = |key| parse_points(field(key).trim_matches('-'), size).unwrap().into_iter();
-        let stones = (points("pos").enumerate().map(|(n, point)| (point, Color::after(n))))
-            .chain(points("black").map(|point| (point, Color::Black)))
-            .chain(points("white").map(|point| (point, Color::White)));
-        let side = if field("side") == "black" { Color::Black } else { Color::White };
-        let board = Board::set_up(rule, size, stones.map(|(p, color)| (p, color.into())), side);
-        Self { fields, board }
+        text.lines().zip(readings).map(case).collect()
+    }
+
+    /// A field that is no part of the position.
+    fn field(&self, key: &str) -> Option<&str> {
+        self.line.split(' ').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))
     }
 
     fn point(&self) -> Point {
-        parse_points(&self.fields["move"], self.board.size()).unwrap()[0]
-    }
-
-    fn foul(&self, point: Point) -> Option<&'static str> {
-        self.board.foul(self.board.side(), point).map(|foul| match foul {
-            Foul::Overline => "overline",
-            Foul::DoubleFour => "44",
-            Foul::DoubleThree => "33",
-        })
+        self.game.size().points().find(|p| self.field("move") == Some(&p.to_string())).unwrap()
     }
 }
 
-fn cases(file: &str) -> Vec<Case> {
-    let folder = PathBuf::from(std::env::var_os("KAYA_TACTICS").expect("KAYA_TACTICS is not set"));
-    let cases: Vec<_> =
-        std::fs::read_to_string(folder.join(file)).unwrap().lines().map(Case::parse).collect();
-    println!("{file}: {} cases", cases.len());
-    assert!(!cases.is_empty());
-    cases
+fn name(foul: Foul) -> &'static str {
+    match foul {
+        Foul::Overline => "overline",
+        Foul::DoubleFour => "44",
+        Foul::DoubleThree => "33",
+    }
 }
 
 #[test]
 #[ignore = "needs KAYA_TACTICS"]
 fn rules() {
-    for case in cases("renju-fouls.txt") {
-        let (foul, id) = (case.foul(case.point()), &case.fields["id"]);
-        assert_eq!(foul.is_some(), case.fields["expect"] == "forbidden", "{id}");
-        assert!(case.fields.get("kind").is_none_or(|kind| Some(kind.as_str()) == foul), "{id}");
+    for case in Case::all("renju-fouls.txt") {
+        let foul = case.game.foul(case.point()).map(name);
+        assert_eq!(foul.is_some(), case.field("expect") == Some("forbidden"), "{}", case.line);
+        assert!(case.field("kind").is_none_or(|kind| Some(kind) == foul), "{}", case.line);
     }
-    for case in cases("renju-foul-boards.txt") {
-        let points = case.board.empty_points().into_iter();
-        let mut found: Vec<_> =
-            points.filter_map(|p| Some(format!("{p}:{}", case.foul(p)?))).collect();
-        let mut listed: Vec<_> =
-            case.fields["forbidden"].split(',').filter(|f| *f != "-").collect();
+    for case in Case::all("renju-foul-boards.txt") {
+        let fouls = case.game.fouls().map(|(point, foul)| format!("{point}:{}", name(foul)));
+        let listed = case.field("forbidden").unwrap().split(',').filter(|foul| *foul != "-");
+        let (mut found, mut listed) = (Vec::from_iter(fouls), Vec::from_iter(listed));
         found.sort();
         listed.sort();
-        assert_eq!(found, listed, "{}", case.fields["id"]);
+        assert_eq!(found, listed, "{}", case.line);
     }
-    for case in cases("game-ends.txt") {
-        let (side, point) = (case.board.side(), case.point());
-        let five = case.board.threats(side, point).has(Threats::FIVE);
-        let result = match five.then_some(side).or(case.foul(point).map(|_| !side)) {
+    for mut case in Case::all("game-ends.txt") {
+        assert_eq!(case.game.play(case.point()), Ok(()), "{}", case.line);
+        let result = match case.game.outcome().and_then(Outcome::winner) {
             Some(Color::Black) => "black_wins",
             Some(Color::White) => "white_wins",
             None => "no_win",
         };
-        assert_eq!(result, case.fields["expect"], "{}", case.fields["id"]);
+        assert_eq!(Some(result), case.field("expect"), "{}", case.line);
     }
 }
 
 #[test]
 #[ignore = "needs KAYA_GAMES"]
-fn referee() {
-    let folder = PathBuf::from(std::env::var_os("KAYA_GAMES").expect("KAYA_GAMES is not set"));
-    let index = std::fs::read_to_string(folder.join("psq.tsv")).unwrap();
+fn games() {
+    let folder = folder("KAYA_GAMES");
     let mut endings = BTreeMap::<_, u32>::new();
+    let index = fs::read_to_string(folder.join("psq.tsv")).unwrap();
     for row in index.lines().skip(1) {
-        let [file, size, rule, length, label, winner] = row.split('\t').collect::<Vec<_>>()[..]
-        else {
+        let [file, size, rule, length, ending, _] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}");
         };
+        let bytes = fs::read(folder.join("psq").join(file)).unwrap();
+        let Reading { record, cut_short, .. } =
+            record::read(&bytes, Overrides::default()).unwrap().remove(0);
+        let mut game = record.to_game().unwrap();
         let rule = if rule == "caro5" { Rule::ExactCaro } else { rule.parse().unwrap() };
-        let mut referee = Referee::new(rule, size.parse().unwrap(), None);
-        let psq = std::fs::read(folder.join("psq").join(file)).unwrap();
-        let point = |line: &str| {
-            let mut numbers = line.split(',').map(|number| number.trim().parse::<i64>().ok());
-            numbers.next()?.zip(numbers.next()?)
+        assert_eq!((game.rule(), game.size()), (rule, size.parse().unwrap()), "{file}");
+        let moves = game.moves().len() + usize::from(cut_short.is_some());
+        assert_eq!(moves.to_string(), length, "{file}");
+
+        let found = match (game.outcome(), cut_short.map(|error| error.cause)) {
+            (Some(Outcome::Five(Color::Black)), None) => "black_five",
+            (Some(Outcome::Five(Color::White)), None) => "white_five",
+            (Some(Outcome::BoardFull), None) => "board_full",
+            (Some(Outcome::StoneLimit), None) => "draw_200",
+            (None, Some(Cause::Illegal(IllegalMove::Occupied(_)))) => "occupied_point",
+            (None, None) if loses_by_blocking(&mut game) => "black_block_forbidden",
+            (None, None) => "no_five",
+            other => panic!("{file}: {other:?}"),
         };
-        let moves: Vec<_> =
-            String::from_utf8_lossy(&psq).lines().skip(1).map_while(point).collect();
-        assert_eq!(moves.len().to_string(), length, "{file}");
-        let end = (1..).zip(&moves).find_map(|(n, (x, y))| Some((n, referee.play(x - 1, y - 1)?)));
-        let expected = match label {
-            "black_five" | "white_five" => Some(Reason::Five),
-            "board_full" => Some(Reason::BoardFull),
-            "draw_200" => Some(Reason::MoveLimit),
-            "occupied_point" => Some(Reason::IllegalMove),
-            // These records stop before the game is over.
-            _ => None,
-        };
-        // Where the source names no winner, the label tells whose five it is.
-        let winner = if winner == "-" { label.trim_end_matches("_five") } else { winner };
-        if label == "black_block_forbidden" {
-            let board = Board::from_moves(rule, size.parse().unwrap(), referee.moves());
-            let block =
-                board.points_making(Color::White, Threats::FIVE).into_iter().next().unwrap();
-            let ending = referee.play(block.x() as i64, block.y() as i64).unwrap();
-            assert_eq!(
-                (ending.reason, ending.winner),
-                (Reason::Foul, Some(Color::White)),
-                "{file}"
-            );
-        }
-        let winner =
-            [("black", Color::Black), ("white", Color::White)].into_iter().find(|w| w.0 == winner);
-        let found = end.map(|(n, ending)| (n, ending.reason, ending.winner));
-        assert_eq!(
-            found,
-            expected.map(|reason| (moves.len(), reason, winner.map(|w| w.1))),
-            "{file}"
-        );
-        *endings.entry(label).or_default() += 1;
+        assert_eq!(found, ending, "{file}");
+        *endings.entry(ending).or_default() += 1;
     }
     println!("{endings:?}");
     assert!(!endings.is_empty());
+}
+
+/// Whether it is a foul to block White's four. The Gomocup's judge does not save that move.
+fn loses_by_blocking(game: &mut Game) -> bool {
+    let block = game.board().points_making(Color::White, Threats::FIVE).into_iter().next();
+    block.is_some_and(|block| game.play(block).is_ok())
+        && matches!(game.outcome(), Some(Outcome::Foul(_)))
 }

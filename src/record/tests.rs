@@ -353,7 +353,7 @@ fn mangled_files_are_refused_or_give_a_playable_game() {
             reading.truncate(round / 5 % 4);
             let game = &reading.record;
             assert_eq!(one(reading.to_sgf().unwrap()).points(), game.points(), "{bytes:?}");
-            let mut taken = [points(&game), game.stones.concat()].concat();
+            let mut taken = [points(game), game.stones.concat()].concat();
             assert!(taken.iter().all(|p| game.size.point(p.x() as i64, p.y() as i64).is_some()));
             taken.sort();
             assert!(taken.windows(2).all(|pair| pair[0] != pair[1]));
