@@ -48,16 +48,15 @@ impl Restoration {
         Ok(Self { folder: folder.into(), sgf: String::new(), pgn: String::new() })
     }
 
-    /// Takes the next saved game. Its psq file is written only if it is missing, is cut short, or
-    /// ends in Piskvork's bare result code where the rule could stand.
+    /// Takes the next saved game. Its psq file is written only if it is missing or cut short, as
+    /// one without the rule's line is.
     pub fn add(&mut self, number: u64, game: &Record) -> io::Result<()> {
         self.sgf += &sgf::write(game);
         self.pgn += &pgn::write(game);
         let (path, text) =
             (psq_path(&self.folder, number), psq::write(game).map_err(io::Error::other)?);
         let old = read_if_present(&path)?;
-        let moves_and_names = str::from_utf8(&old).map(without_result_code);
-        if old != text.as_bytes() && moves_and_names.is_ok_and(|old| text.starts_with(old)) {
+        if old.len() < text.len() && text.as_bytes().starts_with(&old) {
             files::replace(&path, text.as_bytes())?;
         }
         Ok(())
@@ -83,11 +82,6 @@ impl Restoration {
 
 fn psq_path(folder: &Path, number: u64) -> PathBuf {
     folder.join(PSQ).join(format!("{number:06}.psq"))
-}
-
-fn without_result_code(psq: &str) -> &str {
-    let parts = psq.trim_end().rsplit_once('\n');
-    parts.filter(|(_, last)| last.parse::<i32>().is_ok()).map_or(psq, |(rest, _)| rest)
 }
 
 fn read_if_present(path: &Path) -> io::Result<Vec<u8>> {

@@ -138,11 +138,14 @@ fn a_format_1_folder_reports_and_resumes(stage: &Stage) {
 
     assert_eq!(stage.run(&command(2)), report);
     let resumed = files(&stage.path(FOLDER));
-    for name in ["match.json", "games.jsonl"].map(Path::new) {
+    for name in ["match.json", "games.jsonl", "results.pgn"].map(Path::new) {
         assert_eq!(resumed[name], released[name]);
     }
-    let psq = &resumed[Path::new("psq/000001.psq")];
-    assert_has(psq, "\r\n3,3,0\r\n4,4,0\r\n6,7,71\r\n");
+    assert_eq!(resumed[Path::new("kept-1-games.sgf")], released[Path::new("games.sgf")]);
+    for file in ["psq/000001.psq", "games.sgf"] {
+        assert_has(&stage.run(&format!("convert {FOLDER}/{file} --to sgf")), "RU[renju]");
+        assert_has(&stage.run(&format!("convert {FOLDER}/{file} --to pos")), "c3d4f7f5e6");
+    }
 
     assert_has(&stage.run(&command(4)), "4 of 4 games");
     assert_eq!(default_folders(stage), [FOLDER]);

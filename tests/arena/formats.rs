@@ -12,6 +12,7 @@ crate::tests![
     a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours,
     an_engine_is_told_its_own_limits_and_the_position,
     a_game_is_saved_in_every_format,
+    every_game_file_carries_its_rule,
     a_game_may_begin_on_the_empty_board,
     a_full_board_is_half_a_point,
     a_sequential_test_stops_by_itself,
@@ -105,6 +106,24 @@ fn a_game_is_saved_in_every_format(stage: &Stage) {
     );
 }
 
+fn every_game_file_carries_its_rule(stage: &Stage) {
+    for rule in ["freestyle", "standard", "renju", "caro", "exact-caro"] {
+        stage.run(&format!(
+            "match @rows @other --rule {rule} --games 2 --openings book.txt --out {rule}"
+        ));
+        for file in ["psq/000001.psq", "games.sgf"] {
+            assert_has(
+                &stage.run(&format!("convert {rule}/{file} --to sgf")),
+                &format!("RU[{rule}]"),
+            );
+        }
+        assert_has(
+            &stage.read(&format!("{rule}/results.pgn")),
+            &format!("[Event \"{rule} 15x15\"]"),
+        );
+    }
+}
+
 fn a_game_may_begin_on_the_empty_board(stage: &Stage) {
     stage.write("book.txt", "Empty\n");
     assert_has(&stage.run("match @rows @other --games 2 --openings book.txt"), "2-0-0");
@@ -133,7 +152,7 @@ fn a_sequential_test_stops_by_itself(stage: &Stage) {
 fn bad_arguments_are_refused_before_any_game(stage: &Stage) {
     let books = [
         ("h8\nh8z9\n", "line 2, move 2: z9 is off the 15x15 board"),
-        ("h8\n\nh8i9h8\n", "line 3: h8 is already occupied"),
+        ("h8\n\nh8i9h8\n", "line 3, move 3: h8 is already occupied"),
         ("f8a1g8c1h6e1h7g1h8\n", "line 1: h8 ends the game (foul)"),
         ("", "it holds no opening"),
     ];
