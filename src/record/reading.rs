@@ -13,10 +13,8 @@ pub struct Reading {
     pub record: Record,
     /// Why the last move was left out: it is on a stone, or off the board.
     pub cut_short: Option<Error>,
-    /// Whether the file has more than the main line.
-    pub has_variations: bool,
-    /// The main line and the variations, less those that set up stones or break the order of turns.
-    pub(crate) tree: Tree,
+    /// Kept only where there are variations, since a file can have 200,000 games.
+    tree: Option<Tree>,
     source: Option<Box<sgf::Source>>,
 }
 
@@ -25,7 +23,17 @@ impl Reading {
         let source = draft.sgf.clone().map(|span| sgf::Source::new(&text[span], overrides).into());
         let has_variations = draft.has_variations;
         let Checked { record, tree, cut_short } = draft.check(overrides)?;
-        Ok(Self { record, cut_short, has_variations, tree, source })
+        Ok(Self { record, cut_short, tree: has_variations.then_some(tree), source })
+    }
+
+    /// Whether the file has more than the main line.
+    pub fn has_variations(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    /// The main line and the variations, less those that set up stones or break the order of turns.
+    pub(crate) fn tree(&self) -> Tree {
+        self.tree.clone().unwrap_or_else(|| self.record.main_line())
     }
 
     /// Keeps the first `moves` moves. If any others go, so does the result.
@@ -57,8 +65,7 @@ impl Reading {
 
 impl From<Record> for Reading {
     fn from(record: Record) -> Self {
-        let tree = record.main_line();
-        Self { record, cut_short: None, has_variations: false, tree, source: None }
+        Self { record, cut_short: None, tree: None, source: None }
     }
 }
 

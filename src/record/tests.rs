@@ -125,7 +125,7 @@ fn sgf_is_read_as_programs_write_it() {
     assert_eq!(moves("Saved (today):\n(GM[1]B[hh]W[ig])(;B[aa];W[])"), ["h8i9", "a15-"]);
     let reading =
         &read_all("(;B[hh]LB[ih:x](;W[ih]C[a \\] b](;B[aa])(;B[bb]))(;W[ig]))").unwrap()[0];
-    assert_eq!((&*line(&reading.record), reading.tree.steps().len()), ("h8i8a15", 5));
+    assert_eq!((&*line(&reading.record), reading.tree().steps().len()), ("h8i8a15", 5));
     assert_eq!(reading.record.moves[1].comment, "a ] b");
     assert_eq!(one("(;B[hh];C[bad]W[ii])").moves[1].comment, "bad");
     let problem = one("(;SZ[9]RU[Soosyrv-8]PL[B]AddBlack[aa:bb][ee]AW[ii])");
@@ -322,7 +322,7 @@ fn variations_survive_sgf() {
         }
         let text = sgf::write_tree(&Record::new(Size::FIFTEEN), &tree);
         let reading = &read_all(&text).unwrap()[0];
-        assert_eq!((&reading.tree, &reading.to_sgf().unwrap()), (&tree, &text));
+        assert_eq!((&reading.tree(), &reading.to_sgf().unwrap()), (&tree, &text));
     }
 }
 

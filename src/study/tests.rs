@@ -131,7 +131,7 @@ fn every_proof_holds_after_a_trip_through_sgf() {
     for (board, proof) in won_positions(1, 11, 16).take(400) {
         let text = record::sgf::write_tree(&Record::starting_at(&board), &proof);
         let read = record::read(text.as_bytes(), Overrides::default()).unwrap().remove(0);
-        assert_eq!(verify(&read.record.start(), &read.tree).err(), None, "{text}");
+        assert_eq!(verify(&read.record.start(), &read.tree()).err(), None, "{text}");
         branching += usize::from(proof.steps().len() > proof.main_line().len());
         quiet += usize::from(proof.steps().iter().any(|step| step.point.is_none()));
     }

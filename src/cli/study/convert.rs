@@ -29,7 +29,7 @@ impl Convert {
     pub fn run(&self) -> Result<ExitCode> {
         let readings = self.source.read()?;
         let mut readings = if self.to == Format::Psq { only_first(readings) } else { readings };
-        if self.to != Format::Sgf && readings.iter().any(|reading| reading.has_variations) {
+        if self.to != Format::Sgf && readings.iter().any(Reading::has_variations) {
             note("warning: only SGF can hold the variations; this is the main line");
         }
         let mut notes = RuleNotes::new(readings.len());

@@ -42,8 +42,9 @@ impl Verify {
         let (proofs, interrupt) = (self.source.all()?, interrupt::on_ctrl_c()?);
         let progress = Progress::new("proofs", 0, proofs.len() as u64);
         let check = |proof: &Reading| {
-            let limit = self.nodes.map_or(default_node_limit(&proof.tree), NonZero::get);
-            let result = verify(&proof.record.start(), &proof.tree, limit, &interrupt);
+            let tree = proof.tree();
+            let limit = self.nodes.map_or(default_node_limit(&tree), NonZero::get);
+            let result = verify(&proof.record.start(), &tree, limit, &interrupt);
             progress.advance(String::new);
             describe(proof, result)
         };
