@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde_json::{Value, json};
 
 use crate::record::{self, Rows};
+use crate::serve::today;
 use crate::study::diagram;
 use crate::study::puzzles::{self, Puzzle};
 
@@ -22,7 +23,7 @@ pub struct Puzzles {
 
 impl Puzzles {
     pub fn run(&self) -> io::Result<()> {
-        let date = self.date.unwrap_or_else(puzzles::today);
+        let date = self.date.unwrap_or_else(today);
         let (puzzles, mut out) = (puzzles::of_day(date), io::stdout());
         if self.json {
             let describe = |puzzle: &Puzzle| json!({ "position": record::pos::join(&puzzle.moves), "solutions": puzzle.solutions });

@@ -5,6 +5,7 @@
 //! among the web [`socket`]s of its pages, and sends its searches to the [`engines`].
 
 mod connection;
+mod date;
 mod engines;
 mod guard;
 mod lease;
@@ -25,6 +26,7 @@ use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
 
+pub use date::today;
 pub use site::{PublicUrl, Site};
 pub use visitor::Proxies;
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use jiff::civil::Date;
 
+use super::date::today;
 use super::engines::Engines;
 use super::limits::{TABLE_SHARE, TABLES};
 use super::room::Room;
@@ -74,7 +75,7 @@ impl Registry {
         let failed = "The puzzles could not be made.";
         let permit = self.engines.for_puzzles(visitor).await.ok_or(failed)?;
         let made = permit.run(move || puzzles::of_day(date)).await.ok_or(failed)?;
-        if date == puzzles::today() {
+        if date == today() {
             *known() = (date, made.clone());
         }
         Ok(made)

@@ -10,6 +10,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
+use super::date::today;
 use super::engines::Engines;
 use super::limits::*;
 use super::share::{self, Claim, Usage};
@@ -18,7 +19,7 @@ use crate::budget::Interrupt;
 use crate::play::{Advice, GameSession, Refusal, Seat, require, view};
 use crate::record::Record;
 use crate::search::{Level, Report};
-use crate::study::{Effort, page, puzzles, review};
+use crate::study::{Effort, page, review};
 
 pub const NO_TABLE: &str = "This table has expired, or the server has been restarted.";
 /// A stone that lands at once is hard to notice.
@@ -141,7 +142,7 @@ impl Room {
 
     /// The finished game, and the version of the table that has it.
     pub fn record(&self) -> Result<(Record, u64), Refusal> {
-        self.read(|session| Ok((session.record(puzzles::today().to_string())?, session.version)))
+        self.read(|session| Ok((session.record(today().to_string())?, session.version)))
     }
 
     /// The review page of the finished game. It is made once, however many ask.

@@ -11,6 +11,7 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::date::today;
 use super::guard::guard;
 use super::lease::Lease;
 use super::limits::{MESSAGE_BYTES, UNSENT_BYTES};
@@ -135,7 +136,7 @@ async fn todays_puzzles(
     State(registry): State<Arc<Registry>>,
     Extension(visitor): Extension<Visitor>,
 ) -> Reply<Json<Value>> {
-    let date = puzzles::today();
+    let date = today();
     let puzzles = registry.puzzles(date, visitor).await.map_err(unavailable)?;
     let boards: Value = puzzles.iter().map(|one| view::stones(&one.moves)).collect();
     Ok(Json(json!({ "date": date.to_string(), "size": puzzles::SIZE.width(), "boards": boards })))

@@ -4,7 +4,8 @@
 //! Erdős–Selfridge criterion. As in [`crate::game::Game`], a side may pass.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use ahash::AHashMap;
 
 use crate::game::{Board, Cell, Color, Direction, Point, PointSet, Threats};
 
@@ -18,7 +19,7 @@ const COMPLETE: u32 = 32;
 /// Remembers what it has proved, so ask about the later positions of a game first.
 pub struct DrawProver {
     /// For each attacker, whether the defender holds the position with this Zobrist key.
-    held: [HashMap<u64, bool>; 2],
+    held: [AHashMap<u64, bool>; 2],
     nodes_left: u32,
 }
 

@@ -39,11 +39,6 @@ pub struct Answer {
     pub fives: Vec<Point>,
 }
 
-/// In UTC, so that it is one day for everyone.
-pub fn today() -> Date {
-    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::UTC).date()
-}
-
 pub fn of_day(date: Date) -> Vec<Puzzle> {
     let day = (i64::from(date.year()) * 12 + i64::from(date.month())) * 31 + i64::from(date.day());
     let mut state = mix(day as u64);

@@ -5,7 +5,7 @@
 //! not listed must lose to a five, to a four after which nothing prevents one, or to the moves that
 //! the proof gives for a pass. Only defences outside a pass's relevance [`Zone`] are not played.
 
-use std::collections::HashMap;
+use ahash::AHashMap;
 
 use super::zone::Zone;
 use crate::budget::Interrupt;
@@ -72,8 +72,8 @@ pub fn verify(
         board: board.clone(),
         stones,
         line: Vec::new(),
-        strategy: HashMap::default(),
-        won: HashMap::default(),
+        strategy: AHashMap::default(),
+        won: AHashMap::default(),
         positions: 0,
         nodes: 0,
         node_limit,
@@ -98,9 +98,9 @@ struct Checker<'a> {
     board: Board,
     stones: Stones,
     line: Vec<Option<Point>>,
-    strategy: HashMap<Stones, Point>,
+    strategy: AHashMap<Stones, Point>,
     /// The positions of the strategy that have been checked.
-    won: HashMap<Stones, Box<Zone>>,
+    won: AHashMap<Stones, Box<Zone>>,
     positions: usize,
     nodes: u64,
     node_limit: u64,
