@@ -1,12 +1,7 @@
 //! Ctrl-C, for work that has a best answer so far.
 
-use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::process::{self, ExitCode};
 use std::time::Duration;
-use std::{io, thread};
-
-use signal_hook::consts::SIGINT;
 
 use crate::budget::Interrupt;
 
@@ -14,16 +9,12 @@ use crate::budget::Interrupt;
 pub const INTERRUPTED: u8 = 130;
 
 /// An interrupt that the first Ctrl-C sets off. The second ends the process.
-pub fn on_ctrl_c() -> io::Result<Interrupt> {
-    let (pressed, interrupt) = (Arc::<AtomicBool>::default(), Interrupt::default());
-    signal_hook::flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), pressed.clone())?;
-    signal_hook::flag::register(SIGINT, Arc::clone(&pressed))?;
-    let relayed = interrupt.clone();
-    thread::Builder::new().spawn(move || {
-        while !pressed.load(Relaxed) {
-            thread::sleep(Duration::from_millis(20));
-        }
-        relayed.limit_to(Duration::ZERO);
+pub fn on_ctrl_c() -> Result<Interrupt, ctrlc::Error> {
+    let interrupt = Interrupt::default();
+    let shared = interrupt.clone();
+    ctrlc::set_handler(move || match shared.is_set_off() {
+        true => process::exit(INTERRUPTED.into()),
+        false => shared.limit_to(Duration::ZERO),
     })?;
     Ok(interrupt)
 }

@@ -1,6 +1,5 @@
 //! The position and the effort that the study commands share.
 
-use std::io;
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -71,7 +70,7 @@ impl Work {
     }
 
     /// From here on Ctrl-C ends the searches, and not the process.
-    pub fn effort(&self) -> io::Result<Effort> {
+    pub fn effort(&self) -> Result<Effort> {
         let nodes = self.nodes.map(NonZero::get);
         Ok(Effort { time: self.time, nodes, interrupt: interrupt::on_ctrl_c()? })
     }
