@@ -32,7 +32,7 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
-        command.args(line.split(' ')).current_dir(&self.0);
+        command.args(line.split(' ')).current_dir(&self.0).env_remove("RUST_LOG");
         command
     }
 
@@ -307,6 +307,20 @@ fn bad_input_is_refused_by_cause() {
         let [text, error] = desk.run(line, 1);
         assert!(text.is_empty() && error.contains(cause), "{line}: {error}");
     }
+}
+
+#[test]
+fn work_and_refusals_are_logged_only_on_request() {
+    let desk = Desk::new("log").with("p.sgf", RELEASED_PROOF);
+    let log = |line: &str, filter: Option<&str>| {
+        let mut command = desk.command(line);
+        command.envs(filter.map(|filter| ("RUST_LOG", filter)));
+        String::from_utf8(command.output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(log("verify p.sgf", None), "");
+    assert!(log("verify p.sgf", Some("info")).contains("checked a proof of"));
+    assert!(log("verify p.sgf --nodes 1", Some("warn")).contains("refused"));
+    assert_eq!(log("brain", Some("debug")), "");
 }
 
 #[cfg(unix)]

@@ -45,6 +45,7 @@ pub fn tools_main() -> ExitCode {
         Ok(code) => code,
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
+            log::warn!("refused: {error:#}");
             note(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }

@@ -38,7 +38,9 @@ pub fn solve(engine: &mut Engine, board: &Board, quest: Quest, effort: &Effort) 
         let limits = schedule.limits(parts);
         while best.is_none() || quest.shortest {
             let goal = Goal { attack, within: best.as_ref().map(|proof| proof.plies - 1) };
-            verdict = engine.solve(board, goal, &limits).0;
+            let nodes;
+            (verdict, nodes) = engine.solve(board, goal, &limits);
+            log::info!("{goal:?}: {verdict:?} after {nodes} nodes");
             let is_won = matches!(verdict, Verdict::Win { .. });
             let proof = is_won.then(|| engine.prove(board, goal)).flatten();
             match proof.filter(|proof| goal.within.is_none_or(|plies| proof.plies <= plies)) {

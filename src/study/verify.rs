@@ -80,8 +80,9 @@ pub fn verify(
         interrupt,
     };
     checker.learn(proof)?;
-    checker.attack(&stones, &mut Zone::default())?;
-    Ok(checker.positions.max(1))
+    let result = checker.attack(&stones, &mut Zone::default());
+    log::info!("checked a proof of {} moves with {} nodes", proof.steps().len(), checker.nodes);
+    result.map(|()| checker.positions.max(1))
 }
 
 type Checked<T = ()> = Result<T, VerifyError>;

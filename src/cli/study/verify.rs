@@ -85,6 +85,7 @@ fn describe(proof: &Reading, result: Result<usize, VerifyError>) -> Verdict {
         (_, Some(cause)) => (game.points(), cause.to_string()),
         (Err(VerifyError::Refuted { line, flaw }), _) => (line, flaw.to_string()),
         (Err(error), _) => {
+            log::warn!("refused to go on with a proof: {error}");
             let is_limit = matches!(error, VerifyError::NodeLimit(_));
             let remedy = if is_limit { "; --nodes allows more" } else { "" };
             let json = json!({ "id": game.title, "holds": null, "cause": error.to_string() });

@@ -59,6 +59,7 @@ pub fn assess(
             None => Value::Draw,
         };
     }
+    log::info!("reviewing {count} moves of {} {}", game.rule(), game.size());
     let open = 0..count + usize::from(game.outcome().is_none());
 
     let (first_pass, mut prover) =
@@ -186,6 +187,7 @@ impl Timeline<'_> {
             self.search(ply, &recheck());
         }
         if is_in_doubt(self) && is_open(self) && !keeps_win(self) {
+            log::info!("move {} may miss a win: searching again", ply + 1);
             self.search(ply + 1, &recheck());
         }
         if is_in_doubt(self) && is_open(self) && !keeps_win(self) {
