@@ -1,6 +1,6 @@
 //! Says what each move of a forced line does.
 
-use super::shapes::{Name, figures, made_by};
+use super::shapes::{Name, made_by, threats};
 use super::unlimited_budget;
 use crate::game::{Board, Color, Point, Threats};
 use crate::threat::{Situation, quick_win};
@@ -88,6 +88,6 @@ fn answer_to_three(board: &Board, point: Point) -> String {
 
 /// What the side to move faces: a three on the board, or else a point that would make two fours.
 fn threat_name(board: &Board) -> Name {
-    let mut standing = figures(board).into_iter().filter(|figure| figure.color != board.side());
-    standing.find(|figure| figure.name.is_three()).map_or(Name::DoubleFour, |three| three.name)
+    let mut standing = threats(board).into_iter().filter(|threat| threat.color != board.side());
+    standing.find(|threat| threat.name.is_three()).map_or(Name::DoubleFour, |three| three.name)
 }

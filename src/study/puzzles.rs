@@ -12,7 +12,7 @@ use crate::threat::three_defences;
 pub const SIZE: Size = Size::ELEVEN;
 
 /// What wins each of a day's puzzles, and the fewest and most stones on its board.
-const MENU: [(Name, usize, usize); 5] = [
+const KINDS: [(Name, usize, usize); 5] = [
     (Name::OpenFour, 16, 26),
     (Name::OpenFour, 26, 44),
     (Name::DoubleFour, 18, 32),
@@ -28,7 +28,7 @@ pub struct Puzzle {
     pub solutions: Vec<Point>,
 }
 
-/// What comes of a try.
+/// The verdict on a first move.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Answer {
     pub correct: bool,
@@ -46,12 +46,12 @@ pub fn of_day(date: Date) -> Vec<Puzzle> {
         state = mix(state);
         state % bound
     };
-    let mut find = |kind| std::iter::repeat_with(|| play_for(kind, &mut random)).flatten().next();
-    MENU.into_iter().filter_map(&mut find).collect()
+    let mut find = |kind| std::iter::repeat_with(|| generate(kind, &mut random)).flatten().next();
+    KINDS.into_iter().filter_map(&mut find).collect()
 }
 
 /// Plays one game, until it offers a puzzle of this kind or is decided in another way.
-fn play_for(
+fn generate(
     (name, fewest, most): (Name, usize, usize),
     random: &mut impl FnMut(u64) -> u64,
 ) -> Option<Puzzle> {
@@ -74,25 +74,26 @@ fn play_for(
             let puzzle = || Puzzle { moves: board.moves().into(), solutions: vec![only] };
             return (fits && made_by(&board, side, only) == Some(name)).then(puzzle);
         }
-        // Late enough, White may overlook a three.
-        let is_blind = name == Name::OpenFour && side == Color::White && stones + 1 >= fewest;
-        let appeals = board
+        // Once the board has enough stones, White may leave an open three unblocked.
+        let overlooks_threes =
+            name == Name::OpenFour && side == Color::White && stones + 1 >= fewest;
+        let scored = board
             .points_near_stones()
             .into_iter()
-            .map(|point| (appeal(&board, point, is_blind) * (60 + random(40)), point));
-        board.play(appeals.max()?.1);
+            .map(|point| (move_score(&board, point, overlooks_threes) * (60 + random(40)), point));
+        board.play(scored.max()?.1);
     }
     None
 }
 
-/// What a point does for the mover, and what it takes from the opponent.
-fn appeal(board: &Board, point: Point, is_blind: bool) -> u64 {
+/// A static move score: the shapes that a point makes for the mover, and denies the opponent.
+fn move_score(board: &Board, point: Point, overlooks_threes: bool) -> u64 {
     let worth = |shape, is_own: bool| match shape {
         Shape::Five => 100_000,
-        Shape::OpenFour if !is_own && is_blind => 0,
+        Shape::OpenFour if !is_own && overlooks_threes => 0,
         Shape::OpenFour => 1000,
         Shape::OpenThree | Shape::WideThree => 24,
-        // Closed threes are kept in hand, and later meet in a double four.
+        // A plain four scores low, so that closed threes remain to form a double four.
         Shape::Four => 5,
         Shape::ClosedThree => 10,
         Shape::OpenTwo | Shape::WideTwo => 8,

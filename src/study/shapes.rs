@@ -65,16 +65,16 @@ impl serde::Serialize for Name {
     }
 }
 
-/// Stones that threaten something.
+/// The stones of a three, a four, or a combination of two.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Figure {
+pub struct Threat {
     pub color: Color,
     pub name: Name,
     pub stones: Vec<Point>,
 }
 
 /// Every threat that stands on the board, strongest first: each line, and each two that cross.
-pub fn figures(board: &Board) -> Vec<Figure> {
+pub fn threats(board: &Board) -> Vec<Threat> {
     let of = |color| Direction::ALL.map(|direction| lines(board, color, direction)).concat();
     let mut found = Color::BOTH.map(of).concat();
     let mut doubles = Vec::new();
@@ -85,12 +85,12 @@ pub fn figures(board: &Board) -> Vec<Figure> {
                 let mut stones = [&first.stones[..], &second.stones].concat();
                 stones.sort_by_key(|stone| (stone.x(), stone.y()));
                 stones.dedup();
-                doubles.push(Figure { color: first.color, name, stones });
+                doubles.push(Threat { color: first.color, name, stones });
             }
         }
     }
     found.extend(doubles);
-    found.sort_by_key(|figure| std::cmp::Reverse(figure.name));
+    found.sort_by_key(|threat| std::cmp::Reverse(threat.name));
     found
 }
 
@@ -119,7 +119,7 @@ pub fn open_twos(board: &Board, color: Color, point: Point) -> usize {
 }
 
 /// The points where either colour could make a double threat or better, strongest first.
-pub fn chances(board: &Board) -> Vec<(Color, Point, Name)> {
+pub fn threat_points(board: &Board) -> Vec<(Color, Point, Name)> {
     let mut found = Vec::new();
     for color in [board.side(), !board.side()] {
         let strong = Threats::FIVE | Threats::WINNING_FOUR;
@@ -135,7 +135,7 @@ pub fn chances(board: &Board) -> Vec<(Color, Point, Name)> {
 }
 
 /// The threats of one colour in one direction.
-fn lines(board: &Board, color: Color, direction: Direction) -> Vec<Figure> {
+fn lines(board: &Board, color: Color, direction: Direction) -> Vec<Threat> {
     let shape = |stone| match board.shapes(color, stone)[direction as usize] {
         Shape::WideThree => Shape::OpenThree,
         Shape::Overline => Shape::Dead,
@@ -174,7 +174,7 @@ fn lines(board: &Board, color: Color, direction: Direction) -> Vec<Figure> {
             _ if in_a_row(3) => Name::OpenThree,
             _ => Name::BrokenThree,
         };
-        found.push(Figure { color, name, stones });
+        found.push(Threat { color, name, stones });
     }
     found
 }

@@ -1,4 +1,4 @@
-//! Looks for a forced win, and then for a shorter one.
+//! Drives the df-pn solver: looks for a VCF, then a VCT, and then for a shorter win.
 
 use super::Effort;
 use crate::game::{Board, Threats};
@@ -19,24 +19,29 @@ pub enum Solution {
 
 /// What to look for.
 #[derive(Clone, Copy, Debug)]
-pub struct Quest {
+pub struct SolveOptions {
     pub only_fours: bool,
-    /// Whether the effort that the first win leaves goes into a shorter one.
+    /// Whether to go on after the first win, in search of a shorter one.
     pub shortest: bool,
 }
 
-/// Each kind of attack, and the parts of the time left of which it may take one. The narrow kinds
-/// go first: they are quick to settle, and their wins are easy to follow.
+/// Each kind of attack, with `n` for a share of 1/n of the time left. The narrow kinds go first:
+/// they are quick to settle, and their wins are easy to follow.
 const STAGES: [(Attack, usize); 3] =
     [(Attack::Fours, 2), (Attack::ThreesAndFours, 25), (Attack::Quiet, 1)];
 
-pub fn solve(engine: &mut Engine, board: &Board, quest: Quest, effort: &Effort) -> Solution {
+pub fn solve(
+    engine: &mut Engine,
+    board: &Board,
+    options: SolveOptions,
+    effort: &Effort,
+) -> Solution {
     let schedule = effort.start();
-    let stages = if quest.only_fours { &[(Attack::Fours, 1)][..] } else { &STAGES };
+    let stages = if options.only_fours { &[(Attack::Fours, 1)][..] } else { &STAGES };
     let (mut best, mut verdict, mut is_ruled_out) = (None::<Proof>, Verdict::Unknown, false);
     for &(attack, parts) in stages {
         let limits = schedule.limits(parts);
-        while best.is_none() || quest.shortest {
+        while best.is_none() || options.shortest {
             let goal = Goal { attack, within: best.as_ref().map(|proof| proof.plies - 1) };
             let nodes;
             (verdict, nodes) = engine.solve(board, goal, &limits);
@@ -48,7 +53,8 @@ pub fn solve(engine: &mut Engine, board: &Board, quest: Quest, effort: &Effort) 
                 None => break,
             }
         }
-        is_ruled_out |= verdict == Verdict::NoWin && (quest.only_fours || attack != Attack::Fours);
+        is_ruled_out |=
+            verdict == Verdict::NoWin && (options.only_fours || attack != Attack::Fours);
     }
     match best {
         Some(proof) => Solution::Win { proof, is_shortest: verdict == Verdict::NoWin },

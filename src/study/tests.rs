@@ -2,7 +2,7 @@ use rand::seq::IteratorRandom;
 
 use super::review::review;
 use super::shapes::{self, Name};
-use super::solution::{Quest, Solution, attack_of, solve};
+use super::solution::{Solution, SolveOptions, attack_of, solve};
 use super::verify::{Flaw, VerifyError, default_node_limit};
 use super::*;
 use crate::eval::Network;
@@ -18,8 +18,8 @@ fn engine() -> Engine {
 }
 
 fn proof_of(board: &Board, shortest: bool, nodes: u64) -> Option<Tree> {
-    let quest = Quest { only_fours: false, shortest };
-    match solve(&mut engine(), board, quest, &Effort::of_nodes(nodes)) {
+    let options = SolveOptions { only_fours: false, shortest };
+    match solve(&mut engine(), board, options, &Effort::of_nodes(nodes)) {
         Solution::Win { proof, .. } => Some(proof.tree),
         _ => None,
     }
@@ -47,7 +47,7 @@ fn game(moves: &str) -> Record {
 /// The names of the threats in a drawing of one row.
 fn names_in(rule: Rule, row: &str) -> Vec<Name> {
     let (board, _) = diagram(rule, Color::White, &[row]);
-    shapes::figures(&board).into_iter().map(|figure| figure.name).collect()
+    shapes::threats(&board).into_iter().map(|threat| threat.name).collect()
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn moves_are_named_by_their_two_best_lines() {
     assert_eq!(made(Rule::Freestyle, "e8d8f8c1g8a1h6h4h7g1h5o1"), Some(Name::DoubleFour));
     // The row could only become six.
     assert_eq!(made(Rule::Renju, "c8a1f8c1g8e1k8g1h6i1h7k1"), Some(Name::OpenThree));
-    let crossing = shapes::figures(&position(Rule::Freestyle, "f8a1g8c1h6e5h7g1h8"));
+    let crossing = shapes::threats(&position(Rule::Freestyle, "f8a1g8c1h6e5h7g1h8"));
     assert_eq!(
         (crossing[0].name, crossing[0].stones.len(), crossing.len()),
         (Name::DoubleThree, 5, 3)

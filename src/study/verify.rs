@@ -54,8 +54,8 @@ pub enum Flaw {
     Unanswered,
 }
 
-/// The nodes that checking `proof` may take by default. The allowance for each move is above what a
-/// move with every legal defence played against it needs, so only nested passes can exhaust it.
+/// The nodes that checking `proof` may take by default. Each move is allowed several times the
+/// largest board, so that in practice only nested passes reach the limit.
 pub fn default_node_limit(proof: &Tree) -> u64 {
     2_000_000 + 2000 * proof.steps().len() as u64
 }
@@ -79,7 +79,7 @@ pub fn verify(
         node_limit,
         interrupt,
     };
-    checker.learn(proof)?;
+    checker.read_strategy(proof)?;
     let result = checker.attack(&stones, &mut Zone::default());
     log::info!("checked a proof of {} moves with {} nodes", proof.steps().len(), checker.nodes);
     result.map(|()| checker.positions.max(1))
@@ -87,7 +87,8 @@ pub fn verify(
 
 type Checked<T = ()> = Result<T, VerifyError>;
 
-/// A position with the attacker to move, exactly: no hash stands in for it.
+/// Black's and White's stones. Positions are compared in full, so no hash collision can pass a
+/// false proof.
 type Stones = [PointSet; 2];
 
 fn with(mut stones: Stones, color: Color, point: Point) -> Stones {
@@ -150,7 +151,7 @@ impl Checker<'_> {
     }
 
     /// Takes the strategy from the tree, whose lines must all be legal.
-    fn learn(&mut self, proof: &Tree) -> Checked {
+    fn read_strategy(&mut self, proof: &Tree) -> Checked {
         let steps = proof.steps();
         if steps.is_empty() || self.board.winner().is_some() {
             return Err(self.refuted(if steps.is_empty() { Flaw::Empty } else { Flaw::GameOver }));
@@ -158,7 +159,7 @@ impl Checker<'_> {
         for (place, step) in steps.iter().enumerate() {
             self.rewind_to(step.ply);
             let is_last = steps.get(place + 1).is_none_or(|next| next.ply <= step.ply);
-            if let Some(flaw) = self.learn_move(step.point, step.ply % 2 == 0, is_last) {
+            if let Some(flaw) = self.read_move(step.point, step.ply % 2 == 0, is_last) {
                 return Err(self.refuted_by(step.point, flaw));
             }
             self.play(step.point);
@@ -167,7 +168,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn learn_move(&mut self, step: Option<Point>, is_attack: bool, is_last: bool) -> Option<Flaw> {
+    fn read_move(&mut self, step: Option<Point>, is_attack: bool, is_last: bool) -> Option<Flaw> {
         let Some(point) = step else { return is_attack.then_some(Flaw::Pass) };
         match self.fives(self.board.side()).contains(point) {
             _ if !self.board.is_empty(point) => Some(Flaw::Occupied),
@@ -189,8 +190,8 @@ impl Checker<'_> {
         has_move
     }
 
-    /// The attacker's turn. `model` is the position without the defences that count as passes.
-    /// What the win depends on is added to `zone`.
+    /// The attacker's turn. `model` is the position as the proof knows it: without the unlisted
+    /// defences, which it treats as passes. What the win depends on is added to `zone`.
     fn attack(&mut self, model: &Stones, zone: &mut Zone) -> Checked {
         self.count_node()?;
         if self.board.moves_left() == 0 {
@@ -239,7 +240,7 @@ impl Checker<'_> {
             return Err(self.refuted_by(Some(five), Flaw::DefenderWins));
         }
         let is_model = self.stones == *model;
-        // The moves for a pass must at least beat a pass.
+        // If the proof lists a pass here, its answer to that must win too.
         let lists_pass = is_model && self.strategy.contains_key(model);
         let has_zone = Zone::applies_to(&self.board);
         let (mut relevant, mut failed_pass) = (self.board.empty_points(), None);

@@ -62,10 +62,10 @@ fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
         let remarks: String = proven.into_iter().chain(same).collect();
         format!("{value:>4}  {}{remarks}", spaced(moves))
     };
-    let figure = |figure: shapes::Figure| {
-        format!("{}: {} {}", figure.color, figure.name, spaced(&figure.stones))
+    let threat = |threat: shapes::Threat| {
+        format!("{}: {} {}", threat.color, threat.name, spaced(&threat.stones))
     };
-    let chance = |(color, point, name)| format!("{color}: {name} at {point}");
+    let threat_point = |(color, point, name)| format!("{color}: {name} at {point}");
     let best = match is_draw {
         true => "Best moves. The game is a draw: neither side can force a five".into(),
         false => {
@@ -74,8 +74,8 @@ fn as_text(board: &Board, rows: Rows, report: &Report) -> String {
     };
     let sections: [(&str, Vec<String>); 4] = [
         (&best, lines.into_iter().map(line).collect()),
-        ("On the board", shapes::figures(board).into_iter().map(figure).collect()),
-        ("One move away", shapes::chances(board).into_iter().map(chance).collect()),
+        ("On the board", shapes::threats(board).into_iter().map(threat).collect()),
+        ("One move away", shapes::threat_points(board).into_iter().map(threat_point).collect()),
         ("Forbidden for Black", fouls(board).map(|(at, foul)| format!("{at}: {foul}")).collect()),
     ];
     let mut text = format!("{}\n\n{}", heading(board), diagram::draw(board, rows));
@@ -99,7 +99,8 @@ fn as_json(board: &Board, report: &Report) -> serde_json::Value {
             "line": moves,
         })
     };
-    let chance = |(color, point, name)| json!({ "color": color, "point": point, "name": name });
+    let threat_point =
+        |(color, point, name)| json!({ "color": color, "point": point, "name": name });
     let foul = |(point, name)| json!({ "point": point, "name": name });
     json!({
         "rule": board.rule().name(),
@@ -109,8 +110,8 @@ fn as_json(board: &Board, report: &Report) -> serde_json::Value {
         "depth": report.depth,
         "nodes": report.nodes,
         "lines": lines.into_iter().map(line).collect::<Vec<_>>(),
-        "shapes": shapes::figures(board),
-        "chances": shapes::chances(board).into_iter().map(chance).collect::<Vec<_>>(),
+        "shapes": shapes::threats(board),
+        "chances": shapes::threat_points(board).into_iter().map(threat_point).collect::<Vec<_>>(),
         "forbidden": fouls(board).map(foul).collect::<Vec<_>>(),
     })
 }

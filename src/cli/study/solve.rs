@@ -18,7 +18,7 @@ use crate::game::Board;
 use crate::progress::Progress;
 use crate::record::{Move, Record, Rows, sgf};
 use crate::search::{Engine, Resources};
-use crate::study::solution::{Quest, Solution, attack_of, solve};
+use crate::study::solution::{Solution, SolveOptions, attack_of, solve};
 use crate::study::{Effort, diagram, explain};
 use crate::team::Team;
 use crate::threat::{Attack, Proof};
@@ -90,14 +90,14 @@ impl Solve {
         Ok(interrupt::exit_code(&effort.interrupt))
     }
 
-    fn quest(&self, shortest: bool) -> Quest {
-        Quest { only_fours: self.fours, shortest }
+    fn options(&self, shortest: bool) -> SolveOptions {
+        SolveOptions { only_fours: self.fours, shortest }
     }
 
     /// Returns the one case, and the text to print.
     fn solve_one(&self, game: &Record, effort: &Effort) -> Result<(Vec<Case>, String)> {
-        let (board, quest) = (open_position(game)?, self.quest(true));
-        let solution = self.work.timed(|| solve(&mut self.work.engine(), &board, quest, effort));
+        let (board, options) = (open_position(game)?, self.options(true));
+        let solution = self.work.timed(|| solve(&mut self.work.engine(), &board, options, effort));
         let case = self.describe(game.title.clone(), game.rows, &board, &solution);
         let diagram = diagram::draw(&board, game.rows.unwrap_or_default());
         let mut text = format!("{}\n\n{diagram}\n{}\n", heading(&board), case.text);
@@ -127,7 +127,7 @@ impl Solve {
                     }
                     Ok(board) => {
                         let solution =
-                            solve(&mut engine, &board, self.quest(self.shortest), effort);
+                            solve(&mut engine, &board, self.options(self.shortest), effort);
                         self.describe(id, game.rows, &board, &solution)
                     }
                     Err(cause) => finished(id, &cause.to_string()),
