@@ -3,7 +3,7 @@
 use super::error::{Cause, Error, Result};
 use super::model::{Forfeit, Record};
 use super::rule_names::rule_named;
-use crate::game::{Color, Game, Rule};
+use crate::game::{Color, Game, Outcome, Rule};
 
 /// The rule to judge a record by, and the grounds for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +42,15 @@ struct Win {
 
 impl Record {
     /// The game under the rule that [`Record::choose_rule`] gives. It is played to the last move,
-    /// or to where that rule ends it.
+    /// or to where that rule ends it. A record that goes on past renju's 200 stones was played
+    /// without that limit.
     pub fn to_game(&self) -> std::result::Result<Game, Error> {
-        self.play_on(self.set_up(self.choose_rule()?.rule())?)
+        let start = self.set_up(self.choose_rule()?.rule())?;
+        let game = self.play_on(start.clone())?;
+        if game.outcome() == Some(Outcome::StoneLimit) && game.moves().len() < self.moves.len() {
+            return self.play_on(start.with_stone_limit(usize::MAX));
+        }
+        Ok(game)
     }
 
     /// The rule that the record names, or else the one that its moves and result show.

@@ -6,7 +6,7 @@ mod positions;
 mod tests;
 
 pub use judgement::{Fault, Judgement};
-use positions::{Assessment, assess};
+use positions::{Assessment, assess, board_at};
 
 use super::Effort;
 use super::shapes::made_by;
@@ -39,7 +39,7 @@ pub fn review(
 ) -> Result<Review, record::Error> {
     let game = record.to_game()?;
     let known = assess(engine, &game, effort, advance);
-    let (mut board, mut moves) = (record.start(), Vec::new());
+    let (mut board, mut moves) = (board_at(&game, 0), Vec::new());
     for (&step, pair) in game.moves().iter().zip(known.windows(2)) {
         moves.push(judge(&board, step, &pair[0], pair[1].value.for_last_move()));
         board.step(step);

@@ -66,7 +66,7 @@ pub fn assess(
         (Effort::of_nodes(FIRST_PASS_NODES).start(), DrawProver::default());
     for ply in open.clone().rev() {
         timeline.examine(ply, first_pass.limits(1));
-        if !timeline.known[ply].value.is_certain() && prover.is_draw(&timeline.board(ply)) {
+        if !timeline.known[ply].value.is_certain() && prover.is_draw(&board_at(game, ply)) {
             timeline.known[ply].value = Value::Draw;
         }
     }
@@ -84,6 +84,13 @@ pub fn assess(
     timeline.known
 }
 
+/// The position after the first `ply` moves of `game`.
+pub fn board_at(game: &Game, ply: usize) -> Board {
+    let mut board = game.board().clone();
+    game.moves()[ply..].iter().rev().for_each(|&step| board.unstep(step));
+    board
+}
+
 struct Timeline<'a> {
     engine: &'a mut Engine,
     game: &'a Game,
@@ -92,12 +99,6 @@ struct Timeline<'a> {
 }
 
 impl Timeline<'_> {
-    fn board(&self, ply: usize) -> Board {
-        let mut board = self.game.board().clone();
-        self.game.moves()[ply..].iter().rev().for_each(|&step| board.unstep(step));
-        board
-    }
-
     /// The move played at `ply` and its value, by what is known of the next position.
     fn played(&self, ply: usize) -> Option<(Option<Point>, Value)> {
         Some((*self.game.moves().get(ply)?, self.known[ply + 1].value.for_last_move()))
@@ -112,7 +113,7 @@ impl Timeline<'_> {
                 if self.known[ply].value.is_win() && self.known[ply].recommends(step) => {}
             // The position is lost only if every other move loses too.
             Some((Some(point), value)) if value.is_loss() => {
-                let board = self.board(ply);
+                let board = board_at(self.game, ply);
                 if board.legal(board.empty_points()).into_iter().eq([point]) {
                     self.known[ply] = Assessment::of(value);
                 } else {
@@ -128,7 +129,7 @@ impl Timeline<'_> {
     }
 
     fn search(&mut self, ply: usize, limits: &Limits) {
-        let board = self.board(ply);
+        let board = board_at(self.game, ply);
         let Some(report) = self.engine.search(&board, limits, |_| {}) else { return };
         let played = self.game.moves().get(ply).copied().flatten();
         let mirrored = played.filter(|point| report.lines[0].mirrors.contains(point));
@@ -204,7 +205,7 @@ impl Timeline<'_> {
 
     /// Tries to prove a position lost with the threat solver, which sees further than the search.
     fn refute_every_move(&mut self, ply: usize, mut limits: Limits) {
-        let (mut board, mut longest) = (self.board(ply), 0);
+        let (mut board, mut longest) = (board_at(self.game, ply), 0);
         let likeliest = self.known[ply].line.first().copied();
         for point in likeliest.into_iter().chain(board.legal(board.empty_points())) {
             if board.winner_after(point).is_some() {

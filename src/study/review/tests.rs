@@ -168,7 +168,7 @@ fn judges_passes() {
 }
 
 #[test]
-fn a_renju_game_of_200_stones_is_a_draw_with_no_win_after_it() {
+fn a_renju_game_of_200_stones_is_a_draw_unless_its_record_goes_on() {
     let mut random = random(3);
     // A position of 198 stones in which Black could make an open four, too late.
     let is_late_win = |board: &Board| {
@@ -186,9 +186,16 @@ fn a_renju_game_of_200_stones_is_a_draw_with_no_win_after_it() {
         let is_idle = |&point: &Point| !board.threats(board.side(), point).has(Threats::FOUR);
         game.play(game.legal_moves().find(is_idle).unwrap()).unwrap();
     }
-    let review = reviewed(&Record { result: None, ..Record::from(&game) }, 2000);
+    let mut record = Record { result: None, ..Record::from(&game) };
+    let review = reviewed(&record, 2000);
     assert!(review.is_draw && review.winner.is_none());
     assert!(review.moves.iter().all(|step| step.after == Value::Draw && step.fault().is_none()));
+
+    record
+        .moves
+        .extend(game.board().legal(game.board().empty_points()).into_iter().next().map(Into::into));
+    let review = reviewed(&record, 2000);
+    assert_eq!((review.moves.len(), review.moves[0].fault()), (3, Some(Fault::MissedWin)));
 }
 
 #[test]

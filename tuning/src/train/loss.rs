@@ -43,7 +43,7 @@ impl Loss {
         Self { total: self.total, ..Self::default() }
     }
 
-    /// The mean squared error of the win chance.
+    /// The mean squared error of the expected score.
     pub fn value(&self) -> f64 {
         self.squared_error / self.positions.max(1.0)
     }

@@ -102,7 +102,7 @@ impl Train {
         spread::fit(&mut state.model, &data, BATCH, &mut random_for(!seed, 0));
 
         let error = checks::quantisation_error(&state.model, &data);
-        log::info!("in integers the win chance differs by {error:.4} on average");
+        log::info!("in integers the expected score differs by {error:.4} on average");
         ensure!(error <= checks::QUANTISATION_LIMIT, "that is too much; try a lower --rate");
         log::info!(
             "calibration on the held-out games:\n{}",

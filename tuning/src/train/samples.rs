@@ -20,7 +20,7 @@ pub struct Sample {
     turn: u16,
     /// Where every move loses, the one chosen teaches nothing.
     has_policy: bool,
-    /// The win chance of the side to move.
+    /// The expected score of the side to move.
     pub target: f32,
 }
 
