@@ -1,46 +1,100 @@
-//! Kaya, a five-in-a-row engine for the Gomocup (Piskvork) protocol.
+//! Five in a row: the rules, an engine, a threat-space solver and game files, for freestyle and
+//! standard gomoku, renju and caro.
 //!
-//! The library is the body of the executables, and offers only their entry points.
-//! `docs/architecture.md` describes its modules.
+//! ```
+//! use kaya::{Engine, Game, Limits, Rule, Size};
+//!
+//! let mut game = Game::new(Rule::Renju, Size::FIFTEEN);
+//! game.play("h8".parse()?)?;
+//! let report = Engine::default().search(&game, &Limits::none().nodes(10_000), |_| {})?;
+//! game.play(report.best())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Set up a game, list legal moves and fouls, and know the outcome | [`Game`] |
+//! | Search, with limits and progress | [`Engine::search`], [`Limits`] |
+//! | Stop a search | [`StopSignal`] |
+//! | Find a forced win (VCF or VCT) | [`Engine::solve`] |
+//! | Read and write game files | [`record`] |
+//!
+//! # Features
+//!
+//! With `default-features = false` the library needs no operating system, and builds for
+//! `wasm32-unknown-unknown`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `threads` | Searches on several threads |
+//! | `mmap` | A transposition table in mapped memory, which is ready at once and has large pages on Linux |
+//! | `serde` | `Serialize` for [`Point`] and [`Color`] |
+//! | `tools` (default) | All three, and the executables: the protocol, analysis, matches and the server |
+//! | `training` | The network's weights and inputs, and the search's parameters |
 
-// Some items serve only the tuning crate. Dead code is reported when it is built too.
-#![cfg_attr(not(feature = "internals"), allow(dead_code))]
+#![deny(missing_docs)]
 
-mod arena;
-mod bench;
-mod budget;
-mod cli;
-#[cfg(test)]
-mod corpus;
-mod eval;
-pub mod files;
+// Each module uses only those above it.
 mod game;
-mod line_reader;
-mod play;
-mod progress;
-mod protocol;
-pub mod record;
-mod score;
-mod search;
-mod serve;
-mod simd;
-mod study;
-mod table;
-mod team;
+
+mod nnue;
+mod resources;
+
 mod threat;
 
-pub use cli::{brain_main, tools_main};
-pub use game::{Choice, Game, IllegalMove, OpeningRule, Outcome, Phase, Player, Swap2, Symmetry};
+mod search;
 
-/// What the tuning crate builds on. Nothing here is a stable interface.
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::arena::{generate, referee::Referee, shard::Shard, statistics::Pentanomial};
-    pub use crate::eval::{Evaluator, Network, RatedMoves, alphabet::*, links::*, model::*};
-    pub use crate::game::{Board, Cell, Color, Direction, Lines, Point, Rule, Size};
-    pub use crate::progress::Progress;
-    pub use crate::score::Score;
-    pub use crate::search::{Engine, Limits, Params, Resources};
-    pub use crate::threat::{Situation, wins_in_five};
+pub mod record;
+
+#[cfg(feature = "tools")]
+mod study;
+
+#[cfg(feature = "tools")]
+mod play;
+#[cfg(feature = "tools")]
+mod protocol;
+
+#[cfg(feature = "tools")]
+mod arena;
+#[cfg(feature = "tools")]
+mod serve;
+
+#[cfg(feature = "tools")]
+mod cli;
+
+pub use game::{
+    BadName, BadPoint, BadSize, Choice, Color, Foul, Game, GameOver, IllegalMove, OpeningRule,
+    Outcome, Phase, Player, Point, Rule, Score, Size, Swap2, Symmetry, parse_points,
+};
+pub use nnue::{BadWeights, Network};
+pub use resources::{StopSignal, Stopwatch};
+pub use search::{Engine, Event, Limits, Report, Resources, Variation};
+pub use threat::{Attack, Verdict};
+
+/// The executables' entry points, and the parts of the match runner that a tuner shares.
+#[cfg(feature = "tools")]
+pub mod tools {
+    pub use crate::arena::generate::{Random, Sieve, random_for, random_opening, small_engine};
+    pub use crate::arena::progress::Progress;
+    pub use crate::arena::shard::Shard;
+    pub use crate::arena::statistics::{Elo, Pentanomial};
+    pub use crate::cli::{brain_main, load_network, tools_main};
+    pub use crate::record::files::{check_replaceable, replace};
+}
+
+/// What a trainer or a tuner needs. It follows the network's shape and the search's parameters, and
+/// changes when they do.
+#[cfg(feature = "training")]
+pub mod training {
+    pub use crate::nnue::Evaluation;
+    pub use crate::nnue::inputs::Inputs;
+    pub use crate::nnue::links::{AGES, Link};
+    pub use crate::nnue::model::{
+        CHANNELS, FEATURE_LIMIT, HEAD_WEIGHT_LIMIT, HIDDEN, HIDDEN_LIMIT, LINE_LIMIT, LINE_SCALE,
+        MAPPING, Mapped, Model, POLICY, REFINEMENT, REFINEMENT_LIMIT, REFINEMENT_MARGIN,
+        SCORE_SCALE, UNCERTAINTY_LIMIT, active, add_scaled, affine, clipped, line_steps,
+    };
+    pub use crate::nnue::patterns::Variant;
+    pub use crate::search::{Params, Tunable};
+    pub use crate::threat::ThreatLevel;
 }

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::record::{Record, pgn, psq, sgf};
+use crate::record::{Record, files, pgn, psq, sgf};
 
 const SGF: &str = "games.sgf";
 const PGN: &str = "results.pgn";

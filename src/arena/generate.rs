@@ -8,10 +8,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
-use crate::eval::Network;
-use crate::game::{Board, Color, Point, Rule, Size, Symmetry, Threats};
+use crate::game::{Game, Point, Rule, Size, Threats};
+use crate::nnue::Network;
 use crate::search::{Engine, Limits, Resources};
 
+/// A generator of random numbers that is the same on every run and CPU.
 pub type Random = Xoshiro256PlusPlus;
 
 /// The generator for item `index` of a job, independent of all the others'.
@@ -23,6 +24,7 @@ pub fn random_for(seed: u64, index: u64) -> Random {
 /// A balance check: a search that must find an opening nearly even.
 #[derive(Clone, Copy)]
 pub struct Sieve {
+    /// The length of the search.
     pub nodes: u64,
     /// The largest lead that either side may have.
     pub lead: i32,
@@ -40,34 +42,31 @@ pub fn small_engine(network: &Arc<Network>) -> Engine {
     Engine::new(Arc::clone(network), Resources { table_bytes: 1 << 20, threads: 1 })
 }
 
-/// One try: three to eight stones around a random point, if they pass all `sieves`.
-pub fn attempt(
+/// One try at an opening: three to eight stones around a random point, if they pass all `sieves`.
+pub fn random_opening(
     rule: Rule,
     size: Size,
     sieves: &[Sieve],
     engine: &mut Engine,
     random: &mut Random,
-) -> Option<Vec<Point>> {
+) -> Option<Game> {
     let centre = size.points().choose(random)?;
     let spread = random.random_range(2..=4);
-    let mut board = Board::from_moves(rule, size, &[]);
-    let mut moves = Vec::new();
+    let mut game = Game::new(rule, size);
     for _ in 0..random.random_range(3..=8) {
+        let board = game.board();
         let is_calm =
             |point| !board.threats(board.side(), point).has(Threats::FOUR | Threats::THREE);
         let near =
             board.empty_points().into_iter().filter(|point| point.distance(centre) <= spread);
         let point = near.filter(|&point| is_calm(point)).choose(random)?;
-        board.play(point);
-        moves.push(point);
+        game.play(point).ok()?;
     }
     let passes = |sieve: &Sieve| {
-        let limits = Limits { nodes: Some(sieve.nodes), ..Limits::none() };
-        engine
-            .search(&board, &limits, |_| {})
-            .is_some_and(|r| r.score().value().abs() <= sieve.lead)
+        let limits = Limits::none().nodes(sieve.nodes);
+        engine.search(&game, &limits, |_| {}).is_ok_and(|r| r.score().value().abs() <= sieve.lead)
     };
-    sieves.iter().all(passes).then_some(moves)
+    sieves.iter().all(passes).then_some(game)
 }
 
 /// Even openings that differ even when turned or mirrored, found on all cores. The sequence depends
@@ -77,7 +76,7 @@ pub fn openings(rule: Rule, size: Size, seed: u64) -> impl Iterator<Item = Vec<P
     /// The tries in a row that may fail before the board counts as exhausted.
     const PATIENCE: usize = 20_000;
     let try_one = move |n| {
-        attempt(
+        random_opening(
             rule,
             size,
             &EVEN,
@@ -90,20 +89,11 @@ pub fn openings(rule: Rule, size: Size, seed: u64) -> impl Iterator<Item = Vec<P
     });
     let mut seen = HashSet::new();
     std::iter::from_fn(move || {
-        tries.by_ref().take(PATIENCE).flatten().find(|moves| seen.insert(canonical(moves, size)))
+        let game = tries
+            .by_ref()
+            .take(PATIENCE)
+            .flatten()
+            .find(|game| seen.insert(game.canonical_key()))?;
+        Some(game.board().moves().to_vec())
     })
-}
-
-/// The same value for positions that are turns or mirror images of each other.
-pub fn canonical(moves: &[Point], size: Size) -> Vec<(usize, usize, bool)> {
-    let image = |symmetry: Symmetry| {
-        let stone = |(n, &point): (usize, &Point)| {
-            let point = symmetry.apply(point, size);
-            (point.x(), point.y(), Color::after(n) == Color::Black)
-        };
-        let mut stones: Vec<_> = moves.iter().enumerate().map(stone).collect();
-        stones.sort_unstable();
-        stones
-    };
-    Symmetry::all(size).map(image).min().unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::plan::{Plan, as_text};
 use super::shard::Shard;
-use crate::files;
+use crate::record::files;
 
 /// The version of `match.json` and of each line of `games.jsonl`.
 pub const FORMAT: u32 = 1;

@@ -14,6 +14,7 @@ mod journal;
 pub mod manifest;
 pub mod plan;
 mod process;
+pub mod progress;
 mod ratings;
 pub mod referee;
 pub mod report;

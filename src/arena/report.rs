@@ -7,13 +7,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contestant::Contestant;
-use super::generate::canonical;
 use super::manifest::{Manifest, difference};
 use super::plan::Plan;
 use super::statistics::Sprt;
 use super::tally::{ErrorTotal, Ledger, Results, Tally};
 use super::{journal, ratings};
-use crate::game::parse_points;
+use crate::game::{Game, parse_points};
 
 /// The first engine's standing, in one line.
 pub fn status(plan: &Plan, tally: &Tally) -> String {
@@ -88,7 +87,8 @@ pub fn distinct_openings(plans: &[&Plan]) -> u64 {
     for plan in plans {
         let used = plan.openings.iter().take((plan.games / 2) as usize);
         let used = used.flat_map(|opening| parse_points(opening, plan.size));
-        seen.extend(used.map(|moves| canonical(&moves, plan.size)));
+        let games = used.flat_map(|moves| Game::from_moves(plan.rule, plan.size, &moves));
+        seen.extend(games.map(|game| game.canonical_key()));
     }
     seen.len() as u64
 }

@@ -15,7 +15,7 @@ use super::report;
 use super::result::{Errors, GameResult};
 use super::tally::{Ledger, Tally};
 use super::worker::Worker;
-use crate::progress::Progress;
+use crate::arena::progress::Progress;
 
 /// Fails unless each engine starts and accepts the board. No folder is needed for that.
 pub fn try_engines(plan: &Plan) -> Result<()> {

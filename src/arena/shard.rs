@@ -11,6 +11,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Every item.
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
 
     /// Whether this shard has the item with `index`, counted from 0.

@@ -17,8 +17,11 @@ pub struct Pentanomial(pub [u64; 5]);
 /// An estimate with its 95% interval. Any of them may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Elo {
+    /// The likeliest difference.
     pub estimate: f64,
+    /// The interval's lower end.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
 }
 
@@ -56,6 +59,7 @@ fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64
 }
 
 impl Pentanomial {
+    /// The pairs played.
     pub fn pairs(&self) -> u64 {
         self.0.iter().sum()
     }

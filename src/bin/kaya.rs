@@ -1,5 +1,5 @@
 //! The tools for people.
 
 fn main() -> std::process::ExitCode {
-    kaya::tools_main()
+    kaya::tools::tools_main()
 }

@@ -1,5 +1,5 @@
 //! The brain: the Gomocup protocol on stdin and stdout.
 
 fn main() -> std::process::ExitCode {
-    kaya::brain_main()
+    kaya::tools::brain_main()
 }

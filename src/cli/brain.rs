@@ -1,7 +1,6 @@
 //! `pbrain-kaya`: the brain that managers load.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,13 +8,16 @@ use std::sync::Arc;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
+use rand::TryRng;
+use rand::rngs::SysRng;
 
+use super::bench;
 use super::settings_file::{self, Setting};
-use crate::bench;
-use crate::eval::Network;
+use super::weights::load_network;
+use crate::game::Simd;
+use crate::nnue::Network;
 use crate::protocol::{self, quote};
 use crate::search::{Level, MAX_DEPTH};
-use crate::simd::Simd;
 
 const EXAMPLE: &str = "\
 The options can also stand in kaya-settings.txt beside this program, as in `threads = 2`.
@@ -122,7 +124,7 @@ impl Setup {
         self.level = self.level.or(level);
         self.seed = self.seed.or(seed);
         if let (None, Some(path)) = (&self.network, weights) {
-            self.network = Some(Network::load(&folder.join(path)).map_err(io::Error::other)?);
+            self.network = Some(load_network(&folder.join(path))?);
         }
         if let (None, Some(path)) = (&self.log, log) {
             self.log = Some(open_log(&folder.join(path))?);
@@ -163,7 +165,7 @@ impl Setup {
             network: self.network.unwrap_or_else(Network::built_in),
             threads: protocol::usable_threads(self.threads.map_or(1, usize::from)),
             level: self.level.unwrap_or_default(),
-            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0)),
+            seed: self.seed.unwrap_or_else(|| SysRng.try_next_u64().unwrap_or_default()),
             notice,
         }
     }

@@ -18,12 +18,12 @@ use super::terminal::note;
 use crate::arena::contestant::{Contestant, Defaults};
 use crate::arena::manifest::{FORMAT, Manifest};
 use crate::arena::plan::Plan;
+use crate::arena::progress::Progress;
 use crate::arena::referee::Referee;
 use crate::arena::shard::Shard;
 use crate::arena::statistics::Sprt;
 use crate::arena::time_control::{TimeControl, milliseconds};
 use crate::arena::{folder, report, runner};
-use crate::progress::Progress;
 use crate::record;
 
 const ENGINE_HELP: &str = "\
@@ -166,7 +166,7 @@ impl Match {
     fn read_openings(&self, file: &Path) -> Result<Vec<String>> {
         /// Room for some two million openings.
         const LARGEST: u64 = 64 << 20;
-        let bytes = record::text::read(file, LARGEST)?;
+        let bytes = record::files::read(file, LARGEST)?;
         let League { rule, size } = self.league;
         let referee = || Referee::new(rule, size, self.draw_after.map(usize::from));
         let openings =

@@ -1,5 +1,6 @@
 //! The executables' command lines.
 
+mod bench;
 mod brain;
 mod interrupt;
 mod league;
@@ -11,6 +12,8 @@ mod settings_file;
 mod study;
 mod terminal;
 mod tools;
+mod weights;
 
 pub use brain::brain_main;
 pub use tools::tools_main;
+pub use weights::load_network;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::league::League;
 use crate::arena::generate;
-use crate::progress::Progress;
+use crate::arena::progress::Progress;
 use crate::record;
 
 /// Prints distinct, balanced openings in pos notation, one a line

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::protocol::quote;
-use crate::record::text;
+use crate::record::{files, text};
 
 /// A text file, so that Notepad keeps the name as it is typed.
 pub const NAME: &str = "kaya-settings.txt";
@@ -28,7 +28,7 @@ pub fn folder() -> Option<PathBuf> {
 
 /// The settings in `folder`, or for each line that is none, why not. The file is optional.
 pub fn read(folder: &Path) -> Vec<Result<Setting, String>> {
-    match text::read(&folder.join(NAME), LARGEST) {
+    match files::read(&folder.join(NAME), LARGEST) {
         Ok(bytes) => parse(&text::decode(&bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         Err(error) => vec![Err(error.to_string())],

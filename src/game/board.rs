@@ -11,7 +11,7 @@ use super::rule::{Color, Rule};
 use super::shape::Shape;
 use super::shape_table::{ShapePair, ShapeTable};
 use super::threats::{Grader, Threats};
-use crate::simd::Simd;
+use crate::game::Simd;
 
 /// What a move overwrote.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ struct Undo {
 
 /// A position under one rule. It knows what every empty point would make for either colour.
 ///
-/// Moves are not checked and nothing is judged: callers ask before they play.
+/// Moves are not checked and nothing is judged: that is left to [`Game`](super::Game).
 #[derive(Clone)]
 pub struct Board {
     rule: Rule,
@@ -108,6 +108,7 @@ impl Board {
     }
 
     /// The same position, swept by another instruction set.
+    #[cfg(any(test, feature = "tools"))]
     pub fn with_simd(self, simd: Simd) -> Self {
         Self { simd, ..self }
     }
@@ -168,6 +169,7 @@ impl Board {
     }
 
     /// Plays a move, or passes for `None`.
+    #[cfg(feature = "tools")]
     pub fn step(&mut self, step: Option<Point>) {
         match step {
             Some(point) => self.play(point),
@@ -202,7 +204,7 @@ impl Board {
         self.simd
     }
 
-    /// A hash of the stones, the side to move, the rule and the size.
+    /// The Zobrist hash of the stones, the side to move, the rule and the size.
     pub fn key(&self) -> u64 {
         self.key
     }
@@ -314,7 +316,8 @@ impl Board {
 
 const SIDE_KEY: u64 = mix(0);
 
-fn cell_key(point: Point, cell: Cell) -> u64 {
+/// The Zobrist key of one stone.
+pub(super) fn cell_key(point: Point, cell: Cell) -> u64 {
     mix((point.index() * 4 + cell as usize) as u64)
 }
 

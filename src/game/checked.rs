@@ -1,5 +1,7 @@
 //! A game that checks each move, and knows when it is over.
 
+use std::fmt;
+
 use super::board::Board;
 use super::foul::Foul;
 use super::opening::{Choice, Opening, OpeningRule, Phase, Player, Swap2};
@@ -53,7 +55,27 @@ pub enum IllegalMove {
     WrongPhase,
 }
 
+/// A search needs a game that goes on, and this one has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game is over")]
+pub struct GameOver(pub Outcome);
+
 /// A game under one rule: its position, its moves and its outcome.
+///
+/// ```
+/// use kaya::{Color, Foul, Game, IllegalMove, Rule, Size, parse_points};
+///
+/// let moves = parse_points("f8 a1 g8 c1 h6 e1 h7 g1", Size::FIFTEEN)?;
+/// let mut game = Game::from_moves(Rule::Renju, Size::FIFTEEN, &moves)?;
+/// assert_eq!(game.play(moves[0]), Err(IllegalMove::Occupied(moves[0])));
+///
+/// let centre = "h8".parse()?;
+/// assert_eq!(game.fouls().collect::<Vec<_>>(), [(centre, Foul::DoubleThree)]);
+/// assert_eq!(game.legal_moves().count(), 225 - 8 - 1);
+/// game.play(centre)?;
+/// assert_eq!(game.outcome().and_then(|outcome| outcome.winner()), Some(Color::White));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Game {
     board: Board,
@@ -73,6 +95,19 @@ impl Game {
     /// An empty board, on which the first moves follow `opening`.
     pub fn with_opening_rule(rule: Rule, size: Size, opening: OpeningRule) -> Self {
         Self { opening: Opening::new(opening), ..Self::new(rule, size) }
+    }
+
+    /// The game in which a player is to take a turn of swap2 after `stones`: none, three or five.
+    pub fn at_swap2_turn(rule: Rule, size: Size, stones: &[Point]) -> Result<Self, IllegalMove> {
+        let mut game = Self::with_opening_rule(rule, size, OpeningRule::Swap2);
+        for &point in stones {
+            if matches!(game.phase(), Phase::Choose { .. }) {
+                game.choose(Choice::LayTwoMore)?;
+            }
+            game.play(point)?;
+        }
+        game.expect(|phase| stones.is_empty() || matches!(phase, Phase::Choose { .. }))?;
+        Ok(game)
     }
 
     /// The game after `moves`, which alternate from Black.
@@ -249,9 +284,23 @@ impl Game {
         self.board.size()
     }
 
+    /// A hash of the stones, the side to move, the rule and the size. It is the same for all
+    /// [mirror images](super::Symmetry) of a position, on every run and CPU.
+    pub fn canonical_key(&self) -> u64 {
+        self.board.canonical_key()
+    }
+
     /// The position, as the searches see it.
     pub(crate) fn board(&self) -> &Board {
         &self.board
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut game = f.debug_struct("Game");
+        game.field("rule", &self.rule()).field("size", &self.size()).field("moves", &self.moves);
+        game.field("outcome", &self.outcome).finish_non_exhaustive()
     }
 }
 

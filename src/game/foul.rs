@@ -9,12 +9,16 @@ use super::shape_table::ShapeTable;
 /// Why Black may not play a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Foul {
+    /// Six or more in a row.
     Overline,
+    /// Two fours at once.
     DoubleFour,
+    /// Two real open threes at once.
     DoubleThree,
 }
 
 impl Foul {
+    /// Its name in plain words, such as `double three`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Overline => "overline",

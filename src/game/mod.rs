@@ -1,4 +1,4 @@
-//! The game: points, rules, the board with its line shapes, and renju's fouls.
+//! The game: points, rules, the board with its line shapes, renju's fouls, and the checked [`Game`].
 
 mod arms;
 mod board;
@@ -10,8 +10,10 @@ mod planes;
 mod point;
 mod point_set;
 mod rule;
+mod score;
 mod shape;
 mod shape_table;
+pub mod simd;
 mod survey;
 mod symmetry;
 mod threats;
@@ -24,15 +26,17 @@ mod tests;
 
 pub use arms::Arms;
 pub use board::{Board, mix};
-pub use checked::{Game, IllegalMove, Outcome};
+pub use checked::{Game, GameOver, IllegalMove, Outcome};
 pub use foul::Foul;
 pub use lines::{Cell, Lines, Window};
 pub use opening::{Choice, OpeningRule, Phase, Player, Swap2};
-pub use point::{BadSize, Direction, Point, Size, parse_points};
+pub use point::{BadPoint, BadSize, Direction, Point, Size, parse_points};
 pub use point_set::PointSet;
-pub use rule::{Color, Rule};
+pub use rule::{BadName, Color, Rule};
+pub use score::Score;
 pub use shape::Shape;
 pub use shape_table::{ShapePair, ShapeTable};
+pub use simd::Simd;
 pub use symmetry::Symmetry;
 pub use threats::Threats;
 pub use tree::Tree;

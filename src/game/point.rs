@@ -8,7 +8,11 @@ pub const STRIDE: usize = 32;
 /// Off-board cells on each side of the largest board: as far as a line shape looks.
 pub const MARGIN: usize = 5;
 
-/// An intersection. It prints in pos notation: `h8` is x = 7, y = 7.
+/// An intersection. It prints and parses in pos notation: `h8` is x = 7, y = 7.
+///
+/// ```
+/// assert_eq!("h8".parse(), Ok(kaya::Point::new(7, 7)));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point(u16);
 
@@ -17,34 +21,40 @@ impl Point {
     pub const COUNT: usize = STRIDE * STRIDE;
 
     /// The difference in index to the farthest cell of a line through a point.
-    pub const CORNER: usize = MARGIN * (STRIDE + 1);
+    pub(crate) const CORNER: usize = MARGIN * (STRIDE + 1);
 
-    /// The point in column `x` and row `y`, both below [`Size::MAX_SIDE`].
+    /// The point in column `x` and row `y`, counted from 0.
+    ///
+    /// # Panics
+    ///
+    /// If either is not below [`Size::MAX_SIDE`]. [`Size::point`] checks them instead.
     pub const fn new(x: usize, y: usize) -> Self {
-        debug_assert!(x < Size::MAX_SIDE && y < Size::MAX_SIDE);
+        assert!(x < Size::MAX_SIDE && y < Size::MAX_SIDE);
         Self::from_index((y + MARGIN) * STRIDE + x + MARGIN)
     }
 
-    pub const fn from_index(index: usize) -> Self {
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self((index % Self::COUNT) as u16)
     }
 
-    /// The point's place in the grid. No point of a board has index 0.
+    /// A number for the point, the same on every board, for indexing a table. It is never 0.
     pub const fn index(self) -> usize {
         // The remainder changes nothing, but spares every table its bounds check.
         self.0 as usize % Self::COUNT
     }
 
+    /// The column, from 0.
     pub const fn x(self) -> usize {
         self.index() % STRIDE - MARGIN
     }
 
+    /// The row, from 0.
     pub const fn y(self) -> usize {
         self.index() / STRIDE - MARGIN
     }
 
     /// The cell `steps` away, at most [`MARGIN`]. It may lie off the board.
-    pub const fn step(self, direction: Direction, steps: isize) -> Self {
+    pub(crate) const fn step(self, direction: Direction, steps: isize) -> Self {
         Self::from_index(self.index().wrapping_add_signed(direction.offset() * steps))
     }
 
@@ -54,7 +64,7 @@ impl Point {
     }
 
     /// Whether one five could hold both points.
-    pub fn is_in_line_with(self, other: Self) -> bool {
+    pub(crate) fn is_in_line_with(self, other: Self) -> bool {
         let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
         dx.max(dy) < 5 && (dx == 0 || dy == 0 || dx == dy)
     }
@@ -66,6 +76,18 @@ impl fmt::Display for Point {
     }
 }
 
+impl FromStr for Point {
+    type Err = BadPoint;
+
+    fn from_str(text: &str) -> Result<Self, BadPoint> {
+        match parse_points(text, Size::LARGEST)?[..] {
+            [point] => Ok(point),
+            _ => Err(BadPoint::Syntax(text.chars().take(12).collect())),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
 impl serde::Serialize for Point {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -118,39 +140,57 @@ pub struct Size {
     height: u8,
 }
 
-/// A side outside the supported range.
+/// Why a board cannot have some size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a board's side must be from {min} to {max}, not {0}", min = Size::MIN_SIDE, max = Size::MAX_SIDE)]
-pub struct BadSize(i64);
+#[non_exhaustive]
+pub enum BadSize {
+    /// A side is outside the supported range.
+    #[error("a board's side must be from {min} to {max}, not {0}", min = Size::MIN_SIDE, max = Size::MAX_SIDE)]
+    Side(i64),
+    /// The text is neither like `15` nor like `20x15`.
+    #[error("expected a side such as 15, or a width and height such as 20x15")]
+    Syntax,
+}
 
 impl Size {
+    /// The shortest side of a board.
     pub const MIN_SIDE: usize = 5;
+    /// The longest side of a board.
     pub const MAX_SIDE: usize = STRIDE - 2 * MARGIN;
+    /// The points of the largest board.
     pub const MAX_AREA: usize = Self::MAX_SIDE * Self::MAX_SIDE;
     /// The board of most leagues, and the only one on which renju limits a game's length.
     pub const FIFTEEN: Self = Self { width: 15, height: 15 };
-    pub const ELEVEN: Self = Self { width: 11, height: 11 };
 
+    #[cfg(feature = "tools")]
+    pub(crate) const ELEVEN: Self = Self { width: 11, height: 11 };
+    const LARGEST: Self = Self { width: Self::MAX_SIDE as u8, height: Self::MAX_SIDE as u8 };
+
+    /// A board of 5 to 22 points a side.
     pub fn new(width: i64, height: i64) -> Result<Self, BadSize> {
         let side = |length: i64| {
             let supported = Self::MIN_SIDE as i64..=Self::MAX_SIDE as i64;
-            if supported.contains(&length) { Ok(length as u8) } else { Err(BadSize(length)) }
+            if supported.contains(&length) { Ok(length as u8) } else { Err(BadSize::Side(length)) }
         };
         Ok(Self { width: side(width)?, height: side(height)? })
     }
 
+    /// The number of columns.
     pub const fn width(self) -> usize {
         self.width as usize
     }
 
+    /// The number of rows.
     pub const fn height(self) -> usize {
         self.height as usize
     }
 
+    /// The number of points.
     pub const fn area(self) -> usize {
         self.width() * self.height()
     }
 
+    /// The middle point, or on an even side the later of the two.
     pub const fn centre(self) -> Point {
         Point::new(self.width() / 2, self.height() / 2)
     }
@@ -179,23 +219,26 @@ impl fmt::Display for Size {
 }
 
 impl FromStr for Size {
-    type Err = String;
+    type Err = BadSize;
 
     /// Reads `15` or `20x15`.
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, BadSize> {
         let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
-            (Ok(width), Ok(height)) => Self::new(width, height).map_err(|bad| bad.to_string()),
-            _ => Err("expected a side such as 15, or a width and height such as 20x15".into()),
+            (Ok(width), Ok(height)) => Self::new(width, height),
+            _ => Err(BadSize::Syntax),
         }
     }
 }
 
 /// Why text is not a list of points.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum BadPoint {
+    /// The start of the text that is no point.
     #[error("expected a point such as h8, found {0:?}")]
     Syntax(String),
+    /// The name of a point that a board of this size lacks.
     #[error("{0} is off the {1} board")]
     OffBoard(String, Size),
 }

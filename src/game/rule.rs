@@ -6,19 +6,30 @@ use std::str::FromStr;
 
 use super::point::Size;
 
-/// A player. Black moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
+/// Text that names no colour, or no rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected}")]
+pub struct BadName {
+    expected: &'static str,
+}
+
+/// A side, and the colour of its stones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Color {
+    /// The side that moves first.
     Black,
+    /// The side that moves second.
     White,
 }
 
 impl Color {
+    /// Black, then White.
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
     /// Who plays the move that follows `moves` others.
-    pub const fn after(moves: usize) -> Self {
+    pub(crate) const fn after(moves: usize) -> Self {
         Self::BOTH[moves % 2]
     }
 }
@@ -30,13 +41,13 @@ impl fmt::Display for Color {
 }
 
 impl FromStr for Color {
-    type Err = &'static str;
+    type Err = BadName;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.to_ascii_lowercase().as_str() {
             "black" | "b" => Ok(Self::Black),
             "white" | "w" => Ok(Self::White),
-            _ => Err("expected black or white"),
+            _ => Err(BadName { expected: "black or white" }),
         }
     }
 }
@@ -52,7 +63,7 @@ impl Not for Color {
 }
 
 /// What wins a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Rule {
     /// Five or more in a row.
     #[default]
@@ -68,6 +79,7 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Every rule.
     pub const ALL: [Self; 5] =
         [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::ExactCaro];
 
@@ -94,6 +106,7 @@ impl Rule {
         }
     }
 
+    /// The name by which it prints and parses.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Freestyle => "freestyle",
@@ -106,7 +119,7 @@ impl Rule {
 
     /// Whether an unbroken line of `length` stones wins. `enclosed` says that an opposing stone
     /// touches each end; an edge or a dead cell encloses nothing.
-    pub fn wins(self, color: Color, length: usize, enclosed: bool) -> bool {
+    pub(crate) fn wins(self, color: Color, length: usize, enclosed: bool) -> bool {
         match (self, color) {
             (Self::Freestyle, _) | (Self::Renju, Color::White) => length >= 5,
             (Self::Standard, _) | (Self::Renju, Color::Black) => length == 5,
@@ -117,20 +130,20 @@ impl Rule {
 
     /// How far along a line a stone matters. The fifth point counts only for overlines and for
     /// blocked ends.
-    pub fn reach(self) -> usize {
+    pub(crate) fn reach(self) -> usize {
         if self == Self::Freestyle { 4 } else { 5 }
     }
 
-    pub fn has_fouls(self, color: Color) -> bool {
+    pub(crate) fn has_fouls(self, color: Color) -> bool {
         self == Self::Renju && color == Color::Black
     }
 
-    pub fn is_caro(self) -> bool {
+    pub(crate) fn is_caro(self) -> bool {
         matches!(self, Self::Caro | Self::ExactCaro)
     }
 
     /// The number of stones at which a game is drawn.
-    pub fn stone_limit(self, size: Size) -> usize {
+    pub(crate) fn stone_limit(self, size: Size) -> usize {
         if self == Self::Renju && size == Size::FIFTEEN { 200 } else { size.area() }
     }
 }
@@ -142,14 +155,13 @@ impl fmt::Display for Rule {
 }
 
 impl FromStr for Rule {
-    type Err = &'static str;
+    type Err = BadName;
 
     /// Reads a rule's name or its code.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let fits =
             |rule: &Self| text.eq_ignore_ascii_case(rule.name()) || text.parse() == Ok(rule.code());
-        let expected =
-            "expected freestyle (0), standard (1), renju (4), caro (8) or exact-caro (9)";
-        Self::ALL.into_iter().find(fits).ok_or(expected)
+        let expected = "freestyle (0), standard (1), renju (4), caro (8) or exact-caro (9)";
+        Self::ALL.into_iter().find(fits).ok_or(BadName { expected })
     }
 }

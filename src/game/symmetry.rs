@@ -1,6 +1,6 @@
 //! The reflections and rotations of a board. Every rule is the same under all of them.
 
-use super::board::Board;
+use super::board::{Board, cell_key};
 use super::lines::Cell;
 use super::point::{Point, Size};
 
@@ -37,6 +37,18 @@ impl Symmetry {
 }
 
 impl Board {
+    /// The least of the [keys](Board::key) of the position's mirror images.
+    pub fn canonical_key(&self) -> u64 {
+        let size = self.size();
+        let stones = |symmetry: Symmetry| {
+            let taken = size.points().filter(|&point| !self.is_empty(point));
+            taken
+                .fold(0, |key, point| key ^ cell_key(symmetry.apply(point, size), self.cell(point)))
+        };
+        let rest = self.key() ^ stones(Symmetry::IDENTITY);
+        Symmetry::all(size).map(|symmetry| rest ^ stones(symmetry)).fold(u64::MAX, u64::min)
+    }
+
     /// The symmetries that leave the position as it is, the identity first.
     pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
         let size = self.size();

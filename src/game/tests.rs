@@ -4,7 +4,7 @@ use rand::seq::IteratorRandom;
 use super::Cell::{Black, Dead, Empty, White};
 use super::testing::*;
 use super::*;
-use crate::simd::Simd;
+use crate::game::Simd;
 
 /// Everything that the board keeps incrementally, or sweeps.
 fn state(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
@@ -133,15 +133,6 @@ fn renju_fouls_of_known_positions() {
             "{moves}"
         );
     }
-}
-
-#[test]
-fn renju_is_drawn_at_200_stones_unless_play_goes_on() {
-    let points: Vec<_> = Size::FIFTEEN.points().collect();
-    let left =
-        |rule, stones| Board::from_moves(rule, Size::FIFTEEN, &points[..stones]).moves_left();
-    assert_eq!([0, 199, 200].map(|stones| left(Rule::Renju, stones)), [200, 1, 25]);
-    assert_eq!(left(Rule::Standard, 199), 26);
 }
 
 #[test]

@@ -28,6 +28,7 @@ impl Tree {
     }
 
     /// The first move at every fork, up to any pass.
+    #[cfg(feature = "tools")]
     pub fn main_line(&self) -> Vec<Point> {
         let steps = self.0.iter().enumerate();
         steps.map_while(|(place, step)| step.point.filter(|_| step.ply == place)).collect()

@@ -27,9 +27,8 @@ impl Advice {
         version: u64,
     ) -> Option<serde_json::Value> {
         let is_hint = self == Self::Hint;
-        let limits =
-            Limits { lines: if is_hint { 1 } else { LINES }, thorough: !is_hint, ..limits };
-        let report = engine.search(board, &limits, |_| {})?;
+        let limits = if is_hint { limits } else { limits.multi_pv(LINES) };
+        let report = engine.search_board(board, &limits, |_| {})?;
         let Analysis { is_draw, lines } = Analysis::of(board, &report);
         if is_hint {
             let (value, best) = lines[0];
@@ -73,8 +72,8 @@ fn hint(board: &Board, point: Point, value: Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Network;
     use crate::game::{Rule, Size, parse_points};
+    use crate::nnue::Network;
     use crate::search::Resources;
 
     #[test]

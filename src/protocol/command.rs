@@ -1,25 +1,8 @@
 //! What a manager can ask.
 
-use std::fmt;
-
+use super::coordinates::Coordinates;
 use super::fault::Fault;
-use crate::game::{Point, Size};
-
-/// A point as the protocol writes it, not yet checked against the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Coordinates(pub i64, pub i64);
-
-impl From<Point> for Coordinates {
-    fn from(point: Point) -> Self {
-        Self(point.x() as i64, point.y() as i64)
-    }
-}
-
-impl fmt::Display for Coordinates {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.0, self.1)
-    }
-}
+use crate::game::Size;
 
 /// Whose a stone is. The protocol never says which colour that means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +41,12 @@ pub enum Command {
     /// `YXSWAP2STEP*`, with the stones that the step needs on the board.
     Swap2Step(usize),
     /// `YXBLOCK`, or `YXBLOCKUNDO`.
-    Bar {
+    Exclude {
         points: Vec<Coordinates>,
-        barred: bool,
+        excluded: bool,
     },
-    UnbarAll,
-    ClearTable,
+    ResetExcluded,
+    ClearHash,
     /// A command that has nothing to act on, and needs no reply.
     Nothing,
     Stop,

@@ -1,12 +1,12 @@
 //! Everything that earns an `ERROR` line.
 
-use super::command::Coordinates;
+use super::coordinates::Coordinates;
 use crate::game::{BadSize, Size};
 
 /// Why a command was refused. A refused command changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("the line is longer than {} bytes", crate::line_reader::MAX_LINE)]
+    #[error("the line is longer than {} bytes", super::line_reader::MAX_LINE)]
     LineTooLong,
     #[error("the line is not valid UTF-8")]
     NotUtf8,

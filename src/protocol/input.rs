@@ -9,10 +9,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::command::Command;
+use super::line_reader;
 use super::parser::Parser;
 use super::settings::search_time_within;
-use crate::budget::Interrupt;
-use crate::line_reader;
+use crate::resources::StopSignal;
 
 /// The commands that may wait for their turn. A sender of more is made to wait.
 const QUEUE: usize = 1024;
@@ -22,10 +22,10 @@ const LAST_THOUGHT: Duration = Duration::from_millis(900);
 pub struct Request {
     pub command: Command,
     pub received: Instant,
-    /// Set off by any later stop, and shortened by a later limit on the turn.
-    pub interrupt: Interrupt,
-    /// Set off by whatever comes next, to end the pondering after this request.
-    pub followed: Interrupt,
+    /// Given by any later stop, and shortened by a later limit on the turn.
+    pub stop_signal: StopSignal,
+    /// Given by whatever comes next, to end the pondering after this request.
+    pub followed: StopSignal,
 }
 
 pub struct Inbox {
@@ -83,8 +83,8 @@ fn read(input: impl Read, requests: &SyncSender<Request>, ended: &AtomicBool) {
 
 struct Sender<'a> {
     requests: &'a SyncSender<Request>,
-    /// The interrupts of the requests that may be unanswered, oldest first.
-    open: VecDeque<Interrupt>,
+    /// The stop signals of the requests that may be unanswered, oldest first.
+    open: VecDeque<StopSignal>,
     followed: EndOnDrop,
 }
 
@@ -93,24 +93,24 @@ impl Sender<'_> {
     fn send(&mut self, command: Command) -> bool {
         // One request is being answered, and the queue holds the others.
         self.open.drain(..self.open.len().saturating_sub(QUEUE + 1));
-        let (received, interrupt) = (Instant::now(), Interrupt::default());
-        self.open.push_back(interrupt.clone());
+        let (received, stop_signal) = (Instant::now(), StopSignal::default());
+        self.open.push_back(stop_signal.clone());
         self.followed = EndOnDrop::default();
         let followed = self.followed.0.clone();
-        self.requests.send(Request { command, received, interrupt, followed }).is_ok()
+        self.requests.send(Request { command, received, stop_signal, followed }).is_ok()
     }
 
     /// Shortens the searches asked for so far, and no later one.
     fn limit_searches(&self, time: Duration) {
-        self.open.iter().for_each(|interrupt| interrupt.limit_to(time));
+        self.open.iter().for_each(|stop_signal| stop_signal.limit_to(time));
     }
 }
 
 #[derive(Default)]
-struct EndOnDrop(Interrupt);
+struct EndOnDrop(StopSignal);
 
 impl Drop for EndOnDrop {
     fn drop(&mut self) {
-        self.0.limit_to(Duration::ZERO);
+        self.0.stop();
     }
 }

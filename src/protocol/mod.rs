@@ -4,14 +4,16 @@
 //! commands in order ([`session`]), and searches when one calls for it ([`thinker`]).
 
 mod command;
+mod coordinates;
 mod fault;
-mod game;
 mod input;
+pub mod line_reader;
+mod output;
 mod parser;
+mod position;
 mod session;
 mod settings;
 mod thinker;
-mod voice;
 
 use std::io::{self, Read, Write};
 

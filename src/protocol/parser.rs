@@ -2,10 +2,11 @@
 
 use std::num::IntErrorKind;
 
-use super::command::{Command, Coordinates, Owner};
+use super::command::{Command, Owner};
+use super::coordinates::Coordinates;
 use super::fault::{Fault, quote};
+use super::line_reader::Line;
 use crate::game::Size;
-use crate::line_reader::Line;
 use crate::search::Level;
 
 /// Room for every point of the largest board, and a pass after each.
@@ -118,7 +119,7 @@ impl Block {
         let command = match name {
             "BOARD" | "YXBOARD" => Command::Board { stones: Vec::new(), and_move: name == "BOARD" },
             "YXBLOCK" | "YXBLOCKUNDO" => {
-                Command::Bar { points: Vec::new(), barred: name == "YXBLOCK" }
+                Command::Exclude { points: Vec::new(), excluded: name == "YXBLOCK" }
             }
             "SWAP2BOARD" => Command::Swap2Board(Vec::new()),
             "YXBLOCKPATHRESET" => return None,
@@ -176,8 +177,8 @@ impl Block {
             (foreign @ (Command::Unknown(_) | Command::Nothing), _) => foreign,
             (_, Err(fault)) => Command::Refused(fault),
             (Command::Board { and_move, .. }, Ok(stones)) => Command::Board { stones, and_move },
-            (Command::Bar { barred, .. }, Ok(items)) => {
-                Command::Bar { points: points(items), barred }
+            (Command::Exclude { excluded, .. }, Ok(items)) => {
+                Command::Exclude { points: points(items), excluded }
             }
             (_, Ok(items)) => Command::Swap2Board(points(items)),
         }
@@ -223,8 +224,8 @@ fn simple(name: &str, word: &str, rest: &str, is_yixin: bool) -> Result<Command,
         "YXSWAP2STEP1" => Command::Swap2Step(0),
         "YXSWAP2STEP2" => Command::Swap2Step(3),
         "YXSWAP2STEP3" => Command::Swap2Step(5),
-        "YXBLOCKRESET" => Command::UnbarAll,
-        "YXHASHCLEAR" => Command::ClearTable,
+        "YXBLOCKRESET" => Command::ResetExcluded,
+        "YXHASHCLEAR" => Command::ClearHash,
         "YXBLOCKPATHRESET" => Command::Nothing,
         _ => Command::Unknown(quote(word)),
     })

@@ -2,18 +2,19 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::command::{Command, Coordinates, Owner};
+use super::command::{Command, Owner};
+use super::coordinates::Coordinates;
 use super::fault::Fault;
-use super::game::Game;
 use super::input::{Inbox, Request};
+use super::output::{self, say};
+use super::position::Position;
 use super::settings::Settings;
 use super::thinker::{Task, Thinker};
-use super::voice::{self, say};
-use crate::budget::Interrupt;
-use crate::eval::Network;
-use crate::game::{PointSet, Size};
+use crate::game::{Game, PointSet, Size};
+use crate::nnue::Network;
+use crate::resources::StopSignal;
 use crate::search::{Level, Limits};
 
 const ABOUT: &str = concat!(
@@ -37,16 +38,16 @@ pub struct Options {
 enum Response {
     Lines(Vec<String>),
     /// A search in this game, with the engine to move. The game then becomes the current one.
-    Think(Game, Task),
+    Think(Position, Task),
 }
 
 pub struct Session<W> {
     output: W,
     settings: Settings,
-    game: Option<Game>,
+    game: Option<Position>,
     thinker: Thinker,
     /// The points that the engine must not choose. They outlive the game.
-    barred: PointSet,
+    excluded: PointSet,
     /// When the last move was sent. A request that waited for it is timed from then.
     last_move: Option<Instant>,
     /// Whether the engine has made its move in a game, and waits for the opponent's.
@@ -63,7 +64,7 @@ impl<W: Write> Session<W> {
             settings,
             game: None,
             thinker: Thinker::new(options.network, options.seed),
-            barred: PointSet::default(),
+            excluded: PointSet::default(),
             last_move: None,
             awaits_reply: false,
             notice: options.notice,
@@ -71,14 +72,15 @@ impl<W: Write> Session<W> {
     }
 
     pub fn run(mut self, inbox: Inbox) -> io::Result<()> {
-        for Request { command, received, interrupt, followed } in &inbox.requests {
+        for Request { command, received, stop_signal, followed } in &inbox.requests {
             self.awaits_reply &=
                 matches!(command, Command::Info(..) | Command::ShowForbidden | Command::Nothing);
             let lines = match self.respond(command) {
                 Ok(Response::Lines(lines)) => lines,
                 Err(fault) => vec![format!("ERROR {fault}")],
                 Ok(Response::Think(game, task)) => {
-                    let limits = self.limits(received, interrupt);
+                    let start = self.last_move.map_or(received, |last| last.max(received));
+                    let limits = self.limits(start, stop_signal);
                     let Some(lines) = self.think(&game, task, limits, &inbox) else { break };
                     lines
                 }
@@ -93,14 +95,14 @@ impl<W: Write> Session<W> {
         Ok(())
     }
 
-    fn limits(&self, received: Instant, interrupt: Interrupt) -> Limits {
+    fn limits(&self, start: Instant, stop_signal: StopSignal) -> Limits {
         Limits {
-            start: self.last_move.map_or(received, |last| last.max(received)),
+            stopwatch: start.into(),
             clock: self.settings.clock(self.last_move.is_none()),
             nodes: self.settings.nodes,
             depth: self.settings.depth,
-            barred: self.barred,
-            interrupt,
+            excluded: self.excluded,
+            stop_signal,
             ..Limits::none()
         }
     }
@@ -108,34 +110,34 @@ impl<W: Write> Session<W> {
     /// Searches, and prints the progress. Returns the last lines, or `None` if END came.
     fn think(
         &mut self,
-        game: &Game,
+        game: &Position,
         task: Task,
         limits: Limits,
         inbox: &Inbox,
     ) -> Option<Vec<String>> {
-        let (start, interrupt) = (limits.start, limits.interrupt.clone());
+        let (stopwatch, stop_signal) = (limits.stopwatch.clone(), limits.stop_signal.clone());
         let tell = |lines: Vec<String>| {
             let mut lines = lines.iter().filter(|_| !inbox.has_ended());
             if lines.try_for_each(|line| say(&mut self.output, line)).is_err() {
-                interrupt.limit_to(Duration::ZERO);
+                stop_signal.stop();
             }
         };
         let board = game.board(self.settings.rule(), Owner::Engine);
-        let answer = self.thinker.perform(task, &board, &self.settings, limits, tell)?;
+        let answer = self.thinker.perform(&task, &board, &self.settings, limits, tell)?;
         let stones: Vec<_> = answer.stones.into_iter().map(Coordinates::from).collect();
         // Whatever colour the opponent takes in swap2, a TURN will be for the side to move.
         self.game = Some(game.after(Owner::Engine, &stones).ok()?.with_to_move(Owner::Opponent));
-        self.settings.charge_move(start.elapsed());
-        (self.last_move, self.awaits_reply) = (Some(Instant::now()), task == Task::Move);
+        self.settings.charge_move(stopwatch.elapsed());
+        (self.last_move, self.awaits_reply) = (Some(Instant::now()), matches!(task, Task::Move));
         Some(answer.lines).filter(|_| !inbox.has_ended())
     }
 
-    /// Thinks in the opponent's time, if the manager allows it, until `interrupt` is set off.
-    fn ponder(&mut self, interrupt: Interrupt) {
-        let may_ponder = self.awaits_reply && self.settings.ponders && !interrupt.is_set_off();
+    /// Thinks in the opponent's time, if the manager allows it, until `stop_signal` stops it.
+    fn ponder(&mut self, stop_signal: StopSignal) {
+        let may_ponder = self.awaits_reply && self.settings.ponders && !stop_signal.is_stopped();
         if let Some(game) = self.game.as_ref().filter(|_| may_ponder) {
             let board = game.board(self.settings.rule(), Owner::Opponent);
-            let limits = Limits { interrupt, thorough: true, ..Limits::none() };
+            let limits = Limits { stop_signal, is_analysis: true, ..Limits::none() };
             if board.winner().is_none() && self.settings.level == Level::Full {
                 self.thinker.ponder(&board, &self.settings, &limits);
             }
@@ -146,14 +148,20 @@ impl<W: Write> Session<W> {
     fn respond(&mut self, command: Command) -> Result<Response, Fault> {
         let game = self.game.as_mut().ok_or(Fault::NoBoard);
         let (silence, line) = (Response::Lines(Vec::new()), |line| Response::Lines(vec![line]));
-        let think = |game: Game, task| match game.is_full() {
+        let think = |game: Position, task| match game.is_full() {
             true => Err(Fault::BoardFull),
             false => Ok(Response::Think(game, task)),
         };
-        let study = |game: &Game, task| think(game.clone().with_to_move(Owner::Engine), task);
+        let study = |game: &Position, task| think(game.clone().with_to_move(Owner::Engine), task);
+        let swap2 = |opening: &Position, for_yixin| {
+            let stones: Vec<_> = opening.points().collect();
+            let game = Game::at_swap2_turn(self.settings.rule(), opening.size(), &stones);
+            let game = game.map_err(|_| Fault::Swap2Stones("0, 3 or 5".into(), stones.len()))?;
+            Ok::<_, Fault>(Task::Swap2 { game: game.into(), for_yixin })
+        };
         Ok(match command {
             Command::Start(size) => {
-                self.game = Some(Game::new(size));
+                self.game = Some(Position::new(size));
                 self.settings.begin_game();
                 line("OK".into())
             }
@@ -172,20 +180,17 @@ impl<W: Write> Session<W> {
             }
             Command::Analyse(lines) => study(game?, Task::Analyse(lines))?,
             Command::Balance { stones, bias } => study(game?, Task::Balance { stones, bias })?,
-            Command::Swap2Board(stones) => match stones.len() {
-                0 | 3 | 5 => {
-                    let opening = Game::new(game?.size()).after(Owner::Engine, &stones)?;
-                    study(&opening, Task::Swap2 { for_yixin: false })?
-                }
-                count => return Err(Fault::Swap2Stones("0, 3 or 5".into(), count)),
-            },
+            Command::Swap2Board(stones) => {
+                let opening = Position::new(game?.size()).after(Owner::Engine, &stones)?;
+                study(&opening, swap2(&opening, false)?)?
+            }
             Command::Swap2Step(needed) => {
                 let game = game?;
-                let opening = if needed == 0 { &Game::new(game.size()) } else { game };
+                let opening = if needed == 0 { &Position::new(game.size()) } else { game };
                 if opening.stone_count() != needed {
                     return Err(Fault::Swap2Stones(needed.to_string(), opening.stone_count()));
                 }
-                study(opening, Task::Swap2 { for_yixin: true })?
+                study(opening, swap2(opening, true)?)?
             }
             Command::TakeBack(at) => {
                 game?.take_back(at)?;
@@ -195,17 +200,18 @@ impl<W: Write> Session<W> {
                 game?.place(at, Owner::Engine)?;
                 line(at.to_string())
             }
-            Command::Bar { points, barred } => {
+            Command::Exclude { points, excluded } => {
                 let points = on_board(&points, game?.size())?;
-                self.barred = if barred { self.barred | points } else { self.barred - points };
+                self.excluded =
+                    if excluded { self.excluded | points } else { self.excluded - points };
                 silence
             }
-            Command::UnbarAll => {
-                self.barred = PointSet::default();
+            Command::ResetExcluded => {
+                self.excluded = PointSet::default();
                 silence
             }
-            Command::ClearTable => {
-                self.thinker.forget();
+            Command::ClearHash => {
+                self.thinker.clear_hash();
                 silence
             }
             Command::Info(key, value) => {
@@ -215,11 +221,11 @@ impl<W: Write> Session<W> {
             Command::About => line(ABOUT.into()),
             Command::ShowForbidden => {
                 let game = game?;
-                line(voice::forbidden(&game.board(self.settings.rule(), game.next_mover())))
+                line(output::forbidden(&game.board(self.settings.rule(), game.next_mover())))
             }
             Command::ShowLimits => {
                 self.settings.is_yixin = true;
-                Response::Lines(voice::limits())
+                Response::Lines(output::limits())
             }
             // The input thread has acted on the first two.
             Command::Stop | Command::End | Command::Nothing => silence,

@@ -38,7 +38,7 @@ pub fn search_time_within(milliseconds: i64) -> Duration {
     let turn = (0..UNLIMITED_TIME).contains(&milliseconds);
     let turn = turn.then(|| Duration::from_millis(milliseconds.unsigned_abs()));
     let clock = Clock { turn: turn.filter(|_| turn != NO_CLOCK[0]), ..Clock::default() };
-    clock.allowance(1).limit
+    clock.time_limits(1).hard
 }
 
 #[derive(Clone, Debug, Default)]

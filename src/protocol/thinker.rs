@@ -6,13 +6,12 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::output::{Commentator, pairs};
 use super::settings::Settings;
-use super::voice::{Commentator, pairs};
-use crate::eval::Network;
-use crate::game::{Board, Point, Swap2};
+use crate::game::{Board, Game, Point, Swap2};
+use crate::nnue::Network;
 use crate::search::{Engine, Event, Level, Limits, Report, Resources};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     Move,
     /// A move, after a report on this many lines.
@@ -23,6 +22,7 @@ pub enum Task {
     },
     /// The next step of swap2, in the words of the Gomocup or of Yixin-Board.
     Swap2 {
+        game: Box<Game>,
         for_yixin: bool,
     },
 }
@@ -46,14 +46,14 @@ impl Thinker {
         Self { engine, random: Xoshiro256PlusPlus::seed_from_u64(seed) }
     }
 
-    pub fn forget(&mut self) {
-        self.engine.forget();
+    pub fn clear_hash(&mut self) {
+        self.engine.clear_hash();
     }
 
     /// Carries out `task` on a board that is not full, and passes its progress to `tell`.
     pub fn perform(
         &mut self,
-        task: Task,
+        task: &Task,
         board: &Board,
         settings: &Settings,
         mut limits: Limits,
@@ -61,7 +61,7 @@ impl Thinker {
     ) -> Option<Answer> {
         let mut commentator = Commentator::new(settings, board);
         let mut observe = |event: Event| tell(commentator.on(event));
-        let report = self.guarded(settings, |Self { engine, random }| match task {
+        let report = self.guarded(settings, |Self { engine, random }| match *task {
             Task::Move if settings.level != Level::Full => {
                 // A level must not gain from more threads.
                 let resources = Resources { threads: 1, ..settings.resources() };
@@ -72,23 +72,23 @@ impl Thinker {
             }
             Task::Move => {
                 limits.variety = settings.against_human.then(|| random.random());
-                engine.search(board, &limits, &mut observe).map(Ok)
+                engine.search_board(board, &limits, &mut observe).map(Ok)
             }
             Task::Analyse(lines) => {
-                engine.search(board, &Limits { lines, thorough: true, ..limits }, observe).map(Ok)
+                engine.search_board(board, &limits.multi_pv(lines), observe).map(Ok)
             }
             Task::Balance { stones, bias } => {
                 engine.balance(board, (stones, bias), &limits, random).map(Ok)
             }
-            Task::Swap2 { for_yixin } => {
-                engine.swap2(board, &limits, random).map(|step| Err(swap2(board, step, for_yixin)))
+            Task::Swap2 { ref game, for_yixin } => {
+                engine.swap2(game, &limits, random).map(|step| Err(swap2(board, step, for_yixin)))
             }
         });
         let report = match report.or_else(|| Report::guess(board).map(Ok))? {
             Ok(report) => report,
             Err(answer) => return Some(answer),
         };
-        let count = if let Task::Balance { stones, .. } = task { stones } else { 1 };
+        let count = if let Task::Balance { stones, .. } = *task { stones } else { 1 };
         let stones: Vec<_> = report.line().iter().copied().take(count).collect();
         let mut lines = commentator.conclude(&report);
         lines.push(pairs(&stones));
@@ -97,7 +97,7 @@ impl Thinker {
 
     /// Searches the opponent's position in silence, to fill the table for the next move.
     pub fn ponder(&mut self, board: &Board, settings: &Settings, limits: &Limits) {
-        self.guarded(settings, |thinker| thinker.engine.search(board, limits, |_| {}));
+        self.guarded(settings, |thinker| thinker.engine.search_board(board, limits, |_| {}));
     }
 
     /// A bug in the search must cost one move's quality, not the game.
@@ -115,7 +115,7 @@ impl Thinker {
 }
 
 fn swap2(board: &Board, step: Swap2, for_yixin: bool) -> Answer {
-    let laid = board.size().area() - board.empty_points().len();
+    let laid = board.stone_count();
     let choice = |answer| vec![format!("MESSAGE SWAP2 SWAP{} {answer}", laid / 2)];
     let (lines, stones) = match (step, for_yixin) {
         (Swap2::Offer(stones), false) => (vec![pairs(&stones)], stones),

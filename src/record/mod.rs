@@ -17,12 +17,16 @@
 mod draft;
 mod error;
 mod fields;
+#[cfg(feature = "tools")]
+pub(crate) mod files;
 mod inference;
 mod lines;
 mod links;
 mod model;
 mod offsets;
+#[cfg(feature = "tools")]
 pub(crate) mod openings;
+#[cfg(feature = "tools")]
 pub(crate) mod pgn;
 mod playok;
 pub mod pos;
@@ -30,7 +34,7 @@ pub mod psq;
 mod reading;
 mod rule_names;
 pub mod sgf;
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests;
 pub(crate) mod text;
 

@@ -77,8 +77,8 @@ pub enum Forfeit {
 }
 
 /// The edge of the board from which rows are counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Rows {
     /// Row 1 is at the bottom, as players and their programs have it.
     #[default]
@@ -135,6 +135,7 @@ impl Record {
     }
 
     /// The position before the first move, under freestyle if there is no rule.
+    #[cfg(feature = "tools")]
     pub(crate) fn start(&self) -> Board {
         let stones =
             |color: Color| self.stones[color as usize].iter().map(move |&p| (p, color.into()));

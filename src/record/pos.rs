@@ -50,6 +50,7 @@ fn moves(record: &Record) -> String {
 }
 
 /// The points' names, run together.
+#[cfg(feature = "tools")]
 pub(crate) fn join(points: &[Point]) -> String {
     points.iter().map(Point::to_string).collect()
 }

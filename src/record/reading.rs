@@ -32,6 +32,7 @@ impl Reading {
     }
 
     /// The main line and the variations, less those that set up stones or break the order of turns.
+    #[cfg(feature = "tools")]
     pub(crate) fn tree(&self) -> Tree {
         self.tree.clone().unwrap_or_else(|| self.record.main_line())
     }

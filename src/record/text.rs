@@ -1,26 +1,7 @@
 //! Text files as editors save them.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
-
-/// A file's bytes. One of more than `largest` is refused without being read to its end.
-pub fn read(path: &Path, largest: u64) -> io::Result<Vec<u8>> {
-    read_from(File::open(path)?, largest)
-}
-
-/// The same for any source of bytes.
-pub fn read_from(source: impl Read, largest: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if source.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
-        let (shift, unit) = if largest < 1 << 20 { (10, "KB") } else { (20, "MB") };
-        return Err(io::Error::other(format!("it is larger than {} {unit}", largest >> shift)));
-    }
-    Ok(bytes)
-}
 
 /// Whether the bytes are UTF-8, or begin with a byte order mark.
 pub(super) fn is_unicode(bytes: &[u8]) -> bool {
@@ -28,6 +9,7 @@ pub(super) fn is_unicode(bytes: &[u8]) -> bool {
 }
 
 /// Unicode text, with any line ends made `\n`. Bytes of another encoding become U+FFFD.
+#[cfg(feature = "tools")]
 pub fn decode(bytes: &[u8]) -> String {
     decode_as(bytes, UTF_8)
 }

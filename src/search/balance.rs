@@ -9,8 +9,7 @@ use super::clock::Clock;
 use super::engine::Engine;
 use super::limits::Limits;
 use super::report::Report;
-use crate::game::{Board, Point, PointSet, Swap2, Threats};
-use crate::score::Score;
+use crate::game::{Board, Game, Phase, Point, PointSet, Score, Swap2, Threats};
 
 /// The sets of several stones that are tried.
 const SAMPLES: usize = 256;
@@ -25,7 +24,7 @@ const NEARLY_EVEN: i32 = 20;
 impl Engine {
     /// The next `stones` moves, of both sides in turn, after which the score of the side to move
     /// is nearest to `bias`. They are the report's line. `None` if no such moves are legal.
-    pub fn balance(
+    pub(crate) fn balance(
         &mut self,
         board: &Board,
         (stones, bias): (usize, i32),
@@ -37,16 +36,18 @@ impl Engine {
         let nodes = limits
             .nodes
             .unwrap_or(u64::MAX)
-            .min(time.saturating_sub(limits.start.elapsed()).as_micros() as u64);
-        let mut field: Vec<_> = candidates(board, stones, limits.barred, random);
+            .min(time.saturating_sub(limits.stopwatch.elapsed()).as_micros() as u64);
+        let mut field: Vec<_> = candidates(board, stones, limits.excluded, random);
         let rounds = u64::from(field.len().max(2).ilog(THINNING)) + 1;
         let clock = Clock::exactly(time);
         let (mut best, mut searched) = (Report::unsearched(field.first()?.clone(), Score::DRAW), 0);
         for round in 0..rounds {
             let nodes = Some((nodes / rounds / field.len() as u64).max(1));
-            let each = Limits { start: limits.start, clock, nodes, ..Limits::none() };
-            let each = Limits { depth: limits.depth, interrupt: limits.interrupt.clone(), ..each };
-            let is_over = || limits.start.elapsed() >= time.min(limits.interrupt.limit());
+            let each =
+                Limits { stopwatch: limits.stopwatch.clone(), clock, nodes, ..Limits::none() };
+            let each =
+                Limits { depth: limits.depth, stop_signal: limits.stop_signal.clone(), ..each };
+            let is_over = || limits.stopwatch.elapsed() >= time.min(limits.stop_signal.limit());
             let in_time = field.iter().take_while(|_| !is_over());
             let mut reports: Vec<_> = in_time.filter_map(|s| self.judge(board, s, &each)).collect();
             searched += reports.iter().map(|report| report.nodes).sum::<u64>();
@@ -58,35 +59,43 @@ impl Engine {
             field = reports.iter().map(|report| report.line().to_vec()).collect();
             best = reports.swap_remove(0);
         }
-        Some(Report { nodes: searched, elapsed: limits.start.elapsed(), ..best })
+        Some(Report { nodes: searched, elapsed: limits.stopwatch.elapsed(), ..best })
     }
 
     /// A report on `stones`, from the side of whoever plays the first.
     fn judge(&mut self, board: &Board, stones: &[Point], limits: &Limits) -> Option<Report> {
         let mut after = board.clone();
         stones.iter().for_each(|&point| after.play(point));
-        let report = self.search(&after, &Limits { thorough: true, ..limits.clone() }, |_| {})?;
+        let report =
+            self.search_board(&after, &Limits { is_analysis: true, ..limits.clone() }, |_| {})?;
         let score = if after.side() == board.side() { report.score() } else { -report.score() };
         let lines = Report::unsearched(stones.into(), score.seen_from_root(stones.len())).lines;
         Some(Report { lines, ..report })
     }
 
-    /// The answer to an opening of no, three or five stones.
-    pub fn swap2(
+    /// The next turn in `game`, whose swap2 opening is under way.
+    pub(crate) fn swap2(
         &mut self,
-        board: &Board,
+        game: &Game,
         limits: &Limits,
         random: &mut impl Rng,
     ) -> Option<Swap2> {
-        let stones = board.size().area() - board.empty_points().len();
-        if stones == 0 {
-            return Some(Swap2::Offer(self.balance(board, (3, 0), limits, random)?.line().into()));
-        }
-        let time = spendable(board, limits) / if stones == 3 { 2 } else { 1 };
-        let clock = Clock::exactly(time);
-        let white =
-            self.search(board, &Limits { clock, thorough: true, ..limits.clone() }, |_| {})?;
-        if stones == 3
+        let board = &game.board().with_side(game.side());
+        let may_lay_more = match game.phase() {
+            Phase::Lay { stones } => {
+                let offer = self.balance(board, (stones, 0), limits, random)?;
+                return Some(Swap2::Offer(offer.line().into()));
+            }
+            Phase::Choose { may_lay_more } => may_lay_more,
+            Phase::Play => return None,
+        };
+        let clock = Clock::exactly(spendable(board, limits) / if may_lay_more { 2 } else { 1 });
+        let white = self.search_board(
+            board,
+            &Limits { clock, is_analysis: true, ..limits.clone() },
+            |_| {},
+        )?;
+        if may_lay_more
             && white.score().value().abs() <= NEARLY_EVEN
             && let Some(offer) = self.balance(board, (2, 0), limits, random)
             && offer.nodes > 0
@@ -102,14 +111,14 @@ impl Engine {
 
 /// These decisions weigh as much as the hardest move, and get as long.
 fn spendable(board: &Board, limits: &Limits) -> Duration {
-    limits.clock.allowance(board.moves_left()).limit.min(LONGEST)
+    limits.clock.time_limits(board.moves_left()).hard.min(LONGEST)
 }
 
 /// Every single move, or a sample of longer sequences that keep together. None ends the game.
 fn candidates(
     board: &Board,
     stones: usize,
-    barred: PointSet,
+    excluded: PointSet,
     random: &mut impl Rng,
 ) -> Vec<Vec<Point>> {
     let open = |board: &Board, points: PointSet| {
@@ -117,7 +126,7 @@ fn candidates(
     };
     let mut found: Vec<Vec<Point>> = Vec::new();
     if stones == 1 {
-        found.extend(open(board, board.empty_points() - barred).into_iter().map(|p| vec![p]));
+        found.extend(open(board, board.empty_points() - excluded).into_iter().map(|p| vec![p]));
         found.shuffle(random);
         // If time runs out, the moves near the stones have been looked at.
         found.sort_by_cached_key(|stones| !board.points_near_stones().contains(stones[0]));
@@ -128,7 +137,7 @@ fn candidates(
         for stone in 0..stones {
             let near = Some(after.points_near_stones()).filter(|near| !near.is_empty());
             let points = near.unwrap_or_else(|| after.empty_points());
-            let points = if stone == 0 { points - barred } else { points };
+            let points = if stone == 0 { points - excluded } else { points };
             after.play(open(&after, points).into_iter().choose(random)?);
         }
         Some(after.moves()[board.moves().len()..].to_vec())

@@ -1,4 +1,4 @@
-//! How long to think.
+//! Time management: a soft and a hard limit for each move.
 
 use std::time::Duration;
 
@@ -19,39 +19,40 @@ pub struct Clock {
 
 /// The time granted to one search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Allowance {
+pub struct TimeLimits {
     /// The time for a move of ordinary difficulty, if time saved can be used later.
-    pub target: Option<Duration>,
+    pub soft: Option<Duration>,
     /// The time at which the search is cut off.
-    pub limit: Duration,
+    pub hard: Duration,
 }
 
 /// The moves of one side that the rest of the clock is spread over. Most games are decided early,
 /// and what a long one has left shrinks no faster than this.
 const MOVES_TO_PLAN: u32 = 16;
-/// A hard move may take this many targets.
+/// A hard move may take this many times the soft limit.
 const STRETCH: u32 = 4;
 /// The clock that is kept back for each move that may remain, as every reply costs a little.
 const UPKEEP: Duration = Duration::from_millis(3);
 
 impl Clock {
     /// A search of `time`, all of which may be used.
+    #[cfg(feature = "tools")]
     pub fn exactly(time: Duration) -> Self {
         Self { turn: Some(time), exact: true, ..Self::default() }
     }
 
     /// `moves_left` counts both sides' moves up to a draw.
-    pub fn allowance(&self, moves_left: usize) -> Allowance {
+    pub fn time_limits(&self, moves_left: usize) -> TimeLimits {
         let turn = self.turn.map_or(Duration::MAX, |turn| self.less_margin(turn));
-        let Some(left) = self.left else { return Allowance { target: None, limit: turn } };
+        let Some(left) = self.left else { return TimeLimits { soft: None, hard: turn } };
 
         let own_moves = moves_left.div_ceil(2).max(1) as u32;
         let left = self.less_margin(left);
         let usable = left.saturating_sub(UPKEEP.saturating_sub(self.increment) * own_moves);
         let target = (usable / own_moves.min(MOVES_TO_PLAN)).saturating_add(self.increment);
-        let limit = target.saturating_mul(STRETCH).min(usable / 2).min(turn);
+        let hard = target.saturating_mul(STRETCH).min(usable / 2).min(turn);
         // A clock that pays for every turn in full is no reason to save.
-        Allowance { target: (target / 2 < turn).then_some(target), limit }
+        TimeLimits { soft: (target / 2 < turn).then_some(target), hard }
     }
 
     /// `time` less what the pipes, the scheduler and the manager's polling may take.
@@ -78,10 +79,10 @@ pub struct Difficulty {
     pub best_share: f64,
 }
 
-impl Allowance {
+impl TimeLimits {
     /// Whether to begin another iteration.
     pub fn permits_more(&self, elapsed: Duration, difficulty: Difficulty) -> bool {
-        let Some(target) = self.target else { return true };
+        let Some(target) = self.soft else { return true };
         let wavering = 1.3 - 0.08 * f64::from(difficulty.stable_for.min(7));
         let falling = (1.0 + f64::from(difficulty.score_drop) / 150.0).clamp(0.85, 1.6);
         let contested = 1.5 - difficulty.best_share;
@@ -106,7 +107,7 @@ mod tests {
             for moves_left in [0, 1, 2, 200, 484] {
                 let clock = Clock { increment: Duration::MAX, ..clock(Some(turn), Some(left)) };
                 let allowed = Duration::from_millis(turn.min(left).saturating_sub(15));
-                assert!(clock.allowance(moves_left).limit <= allowed, "{clock:?}");
+                assert!(clock.time_limits(moves_left).hard <= allowed, "{clock:?}");
             }
         }
     }
@@ -114,9 +115,9 @@ mod tests {
     #[test]
     fn uses_most_of_the_turn_without_a_match_clock() {
         for left in [None, Some(100_000_000)] {
-            let allowance = clock(Some(10_000), left).allowance(200);
-            assert_eq!(allowance.target, None);
-            assert!(allowance.limit > Duration::from_millis(9500));
+            let time_limits = clock(Some(10_000), left).time_limits(200);
+            assert_eq!(time_limits.soft, None);
+            assert!(time_limits.hard > Duration::from_millis(9500));
         }
     }
 
@@ -125,7 +126,7 @@ mod tests {
         let mut left = 10_000;
         for moves_left in (1..=400).rev().step_by(2) {
             let spent =
-                clock(Some(1000), Some(left)).allowance(moves_left).limit.as_millis() as u64;
+                clock(Some(1000), Some(left)).time_limits(moves_left).hard.as_millis() as u64;
             assert!(spent + 2 < left, "{left} ms left with {moves_left} moves to go");
             left -= spent + 2;
         }
@@ -134,15 +135,15 @@ mod tests {
     #[test]
     fn an_increment_spares_the_upkeep() {
         let clock = Clock { increment: Duration::from_millis(500), ..clock(None, Some(600)) };
-        assert!(clock.allowance(400).limit > Duration::from_millis(250));
+        assert!(clock.time_limits(400).hard > Duration::from_millis(250));
     }
 
     #[test]
     fn spends_more_on_hard_moves() {
-        let allowance = clock(None, Some(160_000)).allowance(200);
+        let time_limits = clock(None, Some(160_000)).time_limits(200);
         let easy = Difficulty { stable_for: 9, score_drop: 0, best_share: 0.9 };
         let hard = Difficulty { stable_for: 0, score_drop: 80, best_share: 0.3 };
-        assert!(!allowance.permits_more(Duration::from_secs(5), easy));
-        assert!(allowance.permits_more(Duration::from_secs(15), hard));
+        assert!(!time_limits.permits_more(Duration::from_secs(5), easy));
+        assert!(time_limits.permits_more(Duration::from_secs(15), hard));
     }
 }

@@ -1,12 +1,11 @@
-//! How wrong the evaluation has been so far in this search.
+//! Correction history: how wrong the evaluation has been so far in this search.
 //!
 //! The network tends to misjudge a move in the same way wherever in the tree it is played, so its
 //! errors are filed under the opponent's last two moves.
 
 use super::history::drift;
 use super::params::{PLY, Params};
-use crate::game::{Board, Point};
-use crate::score::Score;
+use crate::game::{Board, Point, Score};
 
 /// The parts of a point of score in which errors are kept.
 const GRAIN: i32 = 64;
@@ -16,12 +15,12 @@ const LIMIT: i32 = 300 * GRAIN;
 const LARGEST_ERROR: i32 = 400;
 const LARGEST_DEPTH: i32 = 10 * PLY;
 
-pub struct Correction {
+pub struct CorrectionHistory {
     /// By the side to move, the age of the opponent's move, and its point.
     errors: [[[i16; Point::COUNT]; 2]; 2],
 }
 
-impl Correction {
+impl CorrectionHistory {
     pub fn new() -> Self {
         Self { errors: [[[0; Point::COUNT]; 2]; 2] }
     }
@@ -67,7 +66,7 @@ mod tests {
         };
         let (seen, other, params) = (from(0), from(50), Params::default());
         let (eval, truth) = (Score::estimate(20), Score::estimate(120));
-        let mut correction = Correction::new();
+        let mut correction = CorrectionHistory::new();
         for _ in 0..500 {
             let corrected = correction.apply(&seen, eval, &params);
             correction.learn(&seen, 4 * PLY, corrected, truth, &params);

@@ -1,9 +1,9 @@
-//! The engine: it owns the table and the threads, and leads a search from start to finish.
+//! The engine: it owns the transposition table and the threads, and runs a search from start to finish.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::lead::lead;
+use super::deepening::deepen_iteratively;
 use super::limits::{Limits, Resources};
 use super::mate::Announcement;
 use super::params::Params;
@@ -11,34 +11,62 @@ use super::report::{Event, Report};
 use super::root::{MAX_DEPTH, Root, root_moves};
 use super::sizing::table_bytes;
 use super::worker::{Shared, Worker};
-use crate::budget::Budget;
-use crate::eval::Network;
-use crate::game::{Board, PointSet};
-use crate::score::Score;
-use crate::table::Table;
-use crate::team::Team;
-use crate::threat::{self, Goal, Means, Proof, Situation, Verdict, sensible_moves};
+use crate::game::{Board, Game, GameOver, Outcome, PointSet, Score};
+use crate::nnue::Network;
+use crate::resources::{Budget, ThreadPool, TranspositionTable};
+use crate::threat::{self, Attack, Goal, Situation, SolverContext, Verdict, sensible_moves};
 
-/// Chooses moves. Its table carries over from one search to the next, under any rule and size.
+/// Chooses moves. Its transposition table carries over from one search to the next, under any rule
+/// and size.
+///
+/// ```
+/// use kaya::{Engine, Event, Game, Limits, Rule, Size, StopSignal};
+///
+/// let mut game = Game::new(Rule::Standard, Size::FIFTEEN);
+/// game.play("h8".parse()?)?;
+///
+/// // Any thread can stop a search. Here its own progress does.
+/// let signal = StopSignal::default();
+/// let limits = Limits::none().multi_pv(2).stop_signal(&signal);
+/// let report = Engine::default().search(&game, &limits, |event| {
+///     if let Event::Iteration(report) = event {
+///         println!("depth {}: {} {:?}", report.depth, report.score(), report.line());
+///         if report.depth == 5 {
+///             signal.stop();
+///         }
+///     }
+/// })?;
+/// assert_eq!(report.lines.len(), 2);
+/// game.play(report.best())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Engine {
     resources: Resources,
-    table: Table,
+    table: TranspositionTable,
     /// The size that the table was asked to have.
     table_bytes: usize,
-    team: Team,
-    network: Arc<Network>,
+    pool: ThreadPool,
+    pub(super) network: Arc<Network>,
     /// The last win that a search has reported.
     announcement: Option<Announcement>,
-    pub params: Params,
+    params: Params,
+}
+
+impl Default for Engine {
+    /// The built-in network, with the default [`Resources`].
+    fn default() -> Self {
+        Self::new(Network::built_in(), Resources::default())
+    }
 }
 
 impl Engine {
+    /// An engine that plays with `network`. It takes no memory for its table until it searches.
     pub fn new(network: Arc<Network>, resources: Resources) -> Self {
         Self {
             resources,
-            table: Table::new(0),
+            table: TranspositionTable::new(0),
             table_bytes: 0,
-            team: Team::new(resources.threads),
+            pool: ThreadPool::new(resources.threads),
             network,
             announcement: None,
             params: Params::default(),
@@ -48,18 +76,20 @@ impl Engine {
     /// Adopts new resources, from the next search on.
     pub fn resize(&mut self, resources: Resources) {
         if resources.threads != self.resources.threads {
-            self.team = Team::new(resources.threads);
+            self.pool = ThreadPool::new(resources.threads);
         }
         self.resources = resources;
     }
 
-    pub fn network(&self) -> &Network {
-        &self.network
+    /// Searches with other parameters than the built-in ones.
+    #[cfg(feature = "training")]
+    pub fn set_params(&mut self, params: Params) {
+        self.params = params;
     }
 
-    /// Empties the table.
-    pub fn forget(&mut self) {
-        (self.table, self.table_bytes) = (Table::new(0), 0);
+    /// Empties the transposition table.
+    pub fn clear_hash(&mut self) {
+        (self.table, self.table_bytes) = (TranspositionTable::new(0), 0);
     }
 
     /// The plies within which `board` must be won, if the last move announced a win.
@@ -72,55 +102,87 @@ impl Engine {
         let bytes = table_bytes(self.table_bytes, self.resources, limits, time);
         if bytes != self.table_bytes {
             // The old table goes first, so that the process never holds both.
-            self.forget();
-            (self.table, self.table_bytes) = (Table::new(bytes), bytes);
+            self.clear_hash();
+            (self.table, self.table_bytes) = (TranspositionTable::new(bytes), bytes);
         }
         self.table.age();
     }
 
-    /// Searches for the best move, and tells `observe` how it goes. Returns `None` only if the
-    /// board is full.
+    /// Searches for the best move, and tells `observe` how it goes. The move is legal, unless every
+    /// empty point is a foul.
     pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        observe: impl FnMut(Event),
+    ) -> Result<Report, GameOver> {
+        self.search_board(&position_of(game)?, limits, observe).ok_or(GameOver(Outcome::BoardFull))
+    }
+
+    /// Searches for a forced win by the side to move, with the threats of `attack` alone. That
+    /// finds far longer wins than [`Engine::search`].
+    ///
+    /// ```
+    /// use kaya::{Attack, Engine, Game, Limits, Rule, Size, Verdict, parse_points};
+    ///
+    /// let moves = parse_points("g9f10j9j10g8f9h8h9i8i9i7f8f5g7", Size::FIFTEEN)?;
+    /// let game = Game::from_moves(Rule::Renju, Size::FIFTEEN, &moves)?;
+    /// let verdict = Engine::default().solve(&game, Attack::Fours, &Limits::none().nodes(1_000_000))?;
+    /// assert!(matches!(verdict, Verdict::Win { .. }));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(
+        &mut self,
+        game: &Game,
+        attack: Attack,
+        limits: &Limits,
+    ) -> Result<Verdict, GameOver> {
+        Ok(self.solve_board(&position_of(game)?, attack.into(), limits).0)
+    }
+
+    /// [`Engine::search`] for any position. Returns `None` only if the board is full.
+    pub(crate) fn search_board(
         &mut self,
         board: &Board,
         limits: &Limits,
         mut observe: impl FnMut(Event),
     ) -> Option<Report> {
-        let allowance = limits.clock.allowance(board.moves_left());
+        let time_limits = limits.clock.time_limits(board.moves_left());
         let announced = self.announced(board);
         // The table holds the proof of an announced win, and would lose it by growing.
         if announced.is_none() || !(1..=self.resources.table_bytes).contains(&self.table_bytes) {
-            self.prepare_table(limits, allowance.limit);
+            self.prepare_table(limits, time_limits.hard);
         }
-        let budget = limits.budget(allowance.limit);
+        let budget = limits.budget(time_limits.hard);
         let shared = Shared {
             table: &self.table,
             budget: &budget,
             network: &self.network,
             params: &self.params,
         };
-        let (points, known) = choices(board, limits.barred);
+        let (points, known) = choices(board, limits.excluded);
         let mut worker = Worker::new(shared, board);
         let moves = root_moves(&mut worker, points, limits.variety);
         moves.first()?;
 
-        let mut root = Root::new(worker, moves.clone(), limits.lines);
+        let mut root = Root::new(worker, moves.clone(), limits.multi_pv);
         let report = if let Some(score) = known {
             root.settle(score);
             root.report(true)
         } else {
-            let lead = || {
+            let main = || {
                 let _end = EndOnDrop(&budget);
                 if let Some((plies, point)) = root.worker.known_win() {
                     root.prove(point, Score::win_in(plies));
                 }
-                lead(&mut root, limits, allowance, announced, &mut observe);
-                root.report(limits.thorough)
+                deepen_iteratively(&mut root, limits, time_limits, announced, &mut observe);
+                root.report(limits.is_analysis)
             };
-            // Helpers search the same tree, and help through the table alone. Half of them run one
-            // iteration ahead.
-            self.team.run(lead, |helper| {
-                let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits.lines);
+            // Lazy SMP: helpers search the same tree, and help through the table alone. Half of them
+            // run one iteration ahead.
+            self.pool.run(main, |helper| {
+                let mut root =
+                    Root::new(Worker::new(shared, board), moves.clone(), limits.multi_pv);
                 let mut depths = 1 + helper as u32 % 2..=MAX_DEPTH;
                 let _ = depths.all(|depth| root.deepen(depth, &mut |_| {}));
             })
@@ -132,29 +194,40 @@ impl Engine {
     }
 
     /// Searches for a forced win by the side to move. Returns the verdict and the nodes searched.
-    pub fn solve(&mut self, board: &Board, goal: Goal, limits: &Limits) -> (Verdict, u64) {
-        let time = limits.clock.allowance(board.moves_left()).limit;
+    pub(crate) fn solve_board(
+        &mut self,
+        board: &Board,
+        goal: Goal,
+        limits: &Limits,
+    ) -> (Verdict, u64) {
+        let time = limits.clock.time_limits(board.moves_left()).hard;
         self.prepare_table(limits, time);
         let budget = limits.budget(time);
-        (threat::solve(board, goal, self.means(&budget), &self.team), budget.nodes())
+        (threat::solve(board, goal, self.context(&budget), &self.pool), budget.nodes())
     }
 
-    /// The proof of a win that [`Engine::solve`] has just found. That takes a moment, unless the
-    /// table has lost much of it, and is not interrupted: a win is worth the wait.
-    pub fn prove(&self, board: &Board, goal: Goal) -> Option<Proof> {
-        const LONGEST: Duration = Duration::from_secs(10);
-        threat::prove(board, goal, self.means(&Limits::none().budget(LONGEST)))
+    /// The proof of a win that [`Engine::solve_board`] has just found. That takes a moment, unless
+    /// the table has lost much of it, and cannot be stopped: a win is worth the wait.
+    #[cfg(feature = "tools")]
+    pub(crate) fn prove(&self, board: &Board, goal: Goal) -> Option<threat::Proof> {
+        const MOST_NODES: u64 = 5_000_000;
+        threat::prove(board, goal, self.context(&Budget::of_nodes(MOST_NODES)))
     }
 
-    fn means<'a>(&'a self, budget: &'a Budget) -> Means<'a> {
-        Means { table: &self.table, network: &self.network, budget }
+    fn context<'a>(&'a self, budget: &'a Budget) -> SolverContext<'a> {
+        SolverContext { table: &self.table, network: &self.network, budget }
     }
 }
 
+/// The game's stones without their order, which the network would otherwise read.
+fn position_of(game: &Game) -> Result<Board, GameOver> {
+    game.outcome().map_or_else(|| Ok(game.board().with_side(game.side())), |end| Err(GameOver(end)))
+}
+
 /// The moves to choose from, and their score if that needs no search.
-pub(super) fn choices(board: &Board, barred: PointSet) -> (PointSet, Option<Score>) {
+pub(super) fn choices(board: &Board, excluded: PointSet) -> (PointSet, Option<Score>) {
     let sensible = sensible_moves(board);
-    let (allowed, others) = (sensible - barred, board.legal(board.empty_points() - barred));
+    let (allowed, others) = (sensible - excluded, board.legal(board.empty_points() - excluded));
     if allowed.is_empty() && !others.is_empty() {
         return (others, None);
     }
@@ -165,7 +238,7 @@ pub(super) fn choices(board: &Board, barred: PointSet) -> (PointSet, Option<Scor
     (if allowed.is_empty() { sensible } else { allowed }, known)
 }
 
-/// Stops the helpers when the leader is done, even if it panics.
+/// Stops the helpers when the main thread is done, even if it panics.
 struct EndOnDrop<'a>(&'a Budget);
 
 impl Drop for EndOnDrop<'_> {

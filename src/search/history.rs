@@ -1,4 +1,4 @@
-//! Which moves have caused cut-offs so far in this search.
+//! The history heuristic and counter-move history: which moves have caused cut-offs in this search.
 
 use super::params::{PLY, Params};
 use crate::game::{Board, Point};
@@ -21,9 +21,9 @@ impl History {
         Self { anywhere: [[0; Point::COUNT]; 2], replies: [0; REPLIES] }
     }
 
-    /// A function from a move to the appeal that experience adds to it, or takes from it.
+    /// A function from a move to what its history adds to its policy logit.
     #[inline]
-    pub fn appeal(&self, board: &Board, params: &Params) -> impl Fn(Point) -> i32 {
+    pub fn bonus(&self, board: &Board, params: &Params) -> impl Fn(Point) -> i32 {
         let (anywhere, row) = (&self.anywhere[board.side() as usize], row_of_replies(board));
         move |point| {
             let as_reply = self.replies[(row + point.index()) % REPLIES];
@@ -59,7 +59,7 @@ fn row_of_replies(board: &Board) -> usize {
     (context.wrapping_mul(0x9e37_79b9) >> (u32::BITS - REPLIES.ilog2())) as usize
 }
 
-/// Adds `change`, which must be within `limit`, to `value`. The nearer that is to the limit, the
+/// History gravity: adds `change`, which must be within `limit`, to `value`. The nearer that is to the limit, the
 /// less it moves toward it, and so old lessons fade.
 pub fn drift(value: &mut i16, change: i32, limit: i32) {
     *value += (change - i32::from(*value) * change.abs() / limit) as i16;
@@ -83,9 +83,9 @@ mod tests {
         let mut history = History::new();
         (0..1000).for_each(|_| history.learn(&after(0), 99 * PLY, good, &[bad], &params));
 
-        let appeal = |last, point| history.appeal(&after(last), &params)(point);
-        assert_eq!(appeal(0, good), params.history_weight + params.reply_weight);
-        assert_eq!(appeal(0, bad), -appeal(0, good));
-        assert_eq!(appeal(1, good), params.history_weight);
+        let logit = |last, point| history.bonus(&after(last), &params)(point);
+        assert_eq!(logit(0, good), params.history_weight + params.reply_weight);
+        assert_eq!(logit(0, bad), -logit(0, good));
+        assert_eq!(logit(1, good), params.history_weight);
     }
 }

@@ -9,8 +9,8 @@ use rand::{Rng, RngExt};
 use super::engine::{Engine, choices};
 use super::limits::Limits;
 use super::report::Report;
-use crate::eval::{Evaluator, Rated, RatedMoves};
 use crate::game::{Board, Cell, Direction, Point, PointSet, Shape, Threats};
+use crate::nnue::{Evaluator, Precision, ScoredMove, ScoredMoves};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
@@ -72,7 +72,7 @@ impl FromStr for Level {
 
 impl Engine {
     /// A move at `level`. Only a search that a level makes is bound by the `limits`.
-    pub fn play(
+    pub(crate) fn play(
         &mut self,
         level: Level,
         board: &Board,
@@ -81,25 +81,31 @@ impl Engine {
     ) -> Option<Report> {
         let variety = Some(random.random());
         match level.habits() {
-            None => self.search(board, &Limits { variety, ..limits.clone() }, |_| {}),
+            None => self.search_board(board, &Limits { variety, ..limits.clone() }, |_| {}),
             Some((Thought::Search(nodes), _)) => {
                 // A level must not gain from what the table remembers, but it keeps its word.
-                let mut barred = limits.barred;
+                let mut excluded = limits.excluded;
                 if self.announced(board).is_none() {
-                    self.forget();
-                    barred = board.empty_points() - natural_moves(board, barred);
+                    self.clear_hash();
+                    excluded = board.empty_points() - natural_moves(board, excluded);
                 }
-                let limits = Limits { variety, nodes: Some(nodes), barred, ..limits.clone() };
-                self.search(board, &limits, |_| {})
+                let limits = Limits { variety, nodes: Some(nodes), excluded, ..limits.clone() };
+                self.search_board(board, &limits, |_| {})
             }
             Some((Thought::Hunch(temperature), carelessness)) => {
                 let seen = as_seen(board, carelessness, random);
-                let (mut evaluator, mut rated) =
-                    (Evaluator::new(self.network(), &seen), RatedMoves::new());
-                evaluator.rate(&seen, natural_moves(&seen, limits.barred), &mut rated);
-                let weight = |rated: &Rated| (f64::from(rated.appeal()) / 16.0 / temperature).exp();
-                let point = rated.choose_weighted(random, weight).ok()?.point();
-                Some(Report::unsearched(vec![point], evaluator.evaluate(&seen)))
+                let (mut evaluator, mut scored) =
+                    (Evaluator::new(&self.network, &seen), ScoredMoves::new());
+                evaluator.policy(
+                    &seen,
+                    natural_moves(&seen, limits.excluded),
+                    Precision::Fast,
+                    &mut scored,
+                );
+                let weight =
+                    |scored: &ScoredMove| (f64::from(scored.logit()) / 16.0 / temperature).exp();
+                let point = scored.choose_weighted(random, weight).ok()?.point();
+                Some(Report::unsearched(vec![point], evaluator.evaluate(&seen).value))
             }
         }
     }
@@ -107,8 +113,8 @@ impl Engine {
 
 /// The moves to choose from that lie near the stones, or else all of them. A far move may be good,
 /// but to a person it looks like a fault.
-fn natural_moves(board: &Board, barred: PointSet) -> PointSet {
-    let points = choices(board, barred).0;
+fn natural_moves(board: &Board, excluded: PointSet) -> PointSet {
+    let points = choices(board, excluded).0;
     let near = board.legal(points & board.points_near_stones());
     if near.is_empty() { points } else { near }
 }
@@ -149,9 +155,9 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::eval::Network;
     use crate::game::Rule;
     use crate::game::testing::*;
+    use crate::nnue::Network;
     use crate::search::Resources;
 
     fn replies(level: Level, rule: Rule, moves: &str, count: usize) -> Vec<Point> {

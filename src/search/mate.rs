@@ -7,9 +7,8 @@
 use std::cmp::Reverse;
 
 use super::worker::Worker;
-use crate::game::{Board, Point, Threats};
-use crate::score::Score;
-use crate::table::Entry;
+use crate::game::{Board, Point, Score, Threats};
+use crate::resources::Entry;
 use crate::threat::{self, Situation, sensible_moves};
 
 /// A win that the engine has announced.

@@ -1,31 +1,38 @@
 //! The main search, behind one [`Engine`] that reports by callback.
 
+#[cfg(feature = "tools")]
 mod balance;
 mod clock;
 mod correction;
+mod deepening;
 mod engine;
 mod history;
-mod lead;
+#[cfg(feature = "tools")]
 mod level;
 mod limits;
 mod mate;
+mod move_picker;
+mod node;
 mod params;
-mod picker;
 mod pruning;
 mod pvs;
 mod report;
 mod root;
+mod root_solver;
 mod sizing;
 mod worker;
 
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "tools")]
 pub use clock::Clock;
 pub use engine::Engine;
+#[cfg(feature = "tools")]
 pub use level::Level;
 pub use limits::{Limits, Resources};
-#[cfg(feature = "internals")]
-pub use params::Params;
+#[cfg(feature = "training")]
+pub use params::{Params, Tunable};
 pub use report::{Event, Report, Variation};
+#[cfg(feature = "tools")]
 pub use root::MAX_DEPTH;

@@ -6,10 +6,10 @@ pub const PLY: i32 = 16;
 /// Takes `name = default, range, step`. The step is a change that games can just feel.
 macro_rules! params {
     ($($(#[$doc:meta])+ $name:ident = $default:literal, $range:expr, $step:literal;)*) => {
-        /// Margins count in points of score, depths in sixteenths of a ply, and appeal in
-        /// sixteenths of a natural logarithm.
+        /// The search's parameters. Margins count in points of score, depths in sixteenths of a
+        /// ply, and policy logits in sixteenths of a natural logarithm.
         #[derive(Clone, Debug, PartialEq, Eq)]
-        pub struct Params {$($(#[$doc])+ pub $name: i32,)*}
+        pub struct Params {$($(#[$doc])+ pub(super) $name: i32,)*}
 
         impl Default for Params {
             fn default() -> Self {
@@ -17,28 +17,34 @@ macro_rules! params {
             }
         }
 
-        #[cfg(feature = "internals")]
+        #[cfg(feature = "training")]
         impl Params {
             /// Every parameter, for a tuner.
-            pub fn knobs(&mut self) -> Vec<Knob<'_>> {
+            pub fn tunables(&mut self) -> Vec<Tunable<'_>> {
                 vec![$(
-                    Knob { name: stringify!($name), value: &mut self.$name, range: $range, step: $step },
+                    Tunable { name: stringify!($name), value: &mut self.$name, range: $range, step: $step },
                 )*]
             }
         }
     };
 }
 
-#[cfg(feature = "internals")]
-pub struct Knob<'a> {
+/// One of the [`Params`], as a tuner sees it.
+#[cfg(feature = "training")]
+pub struct Tunable<'a> {
+    /// Its name in the source.
     pub name: &'static str,
+    /// Its value, which must stay within the range.
     pub value: &'a mut i32,
+    /// The values that it may take.
     pub range: std::ops::RangeInclusive<i32>,
+    /// A change that games can just feel.
     pub step: i32,
 }
 
-#[cfg(feature = "internals")]
-impl Knob<'_> {
+#[cfg(feature = "training")]
+impl Tunable<'_> {
+    /// The nearest value to `value` that it may take.
     pub fn within_range(&self, value: f64) -> f64 {
         value.clamp((*self.range.start()).into(), (*self.range.end()).into())
     }
@@ -48,48 +54,48 @@ params! {
     /// Half the width of the first aspiration window.
     aspiration = 76, 8..=300, 15;
 
-    /// How far below alpha a node drops into the search of fours.
+    /// Razoring: how far below alpha a node drops into the search of fours.
     razor_base = 43, 0..=600, 30;
     /// The same margin's growth with each ply of depth.
     razor_per_ply = 98, 10..=600, 25;
-    /// The share of the network's spread that is added to it, in 64ths.
-    razor_spread = 17, 0..=256, 16;
+    /// The share of the network's uncertainty that is added to it, in 64ths.
+    razor_uncertainty = 17, 0..=256, 16;
     /// That share's growth with each ply of depth.
-    razor_spread_per_ply = 19, 0..=128, 12;
-    /// How far above beta a node is cut without a search, for each ply of depth.
-    futility_per_ply = 47, 10..=600, 20;
-    /// The share of the network's spread that is added to that margin, in 64ths.
-    futility_spread = 19, 0..=256, 16;
+    razor_uncertainty_per_ply = 19, 0..=128, 12;
+    /// Reverse futility pruning: how far above beta a node is cut without a search, for each ply of depth.
+    rfp_per_ply = 47, 10..=600, 20;
+    /// The share of the network's uncertainty that is added to that margin, in 64ths.
+    rfp_uncertainty = 19, 0..=256, 16;
     /// That share's growth with each ply of depth.
-    futility_spread_per_ply = 24, 0..=128, 12;
+    rfp_uncertainty_per_ply = 24, 0..=128, 12;
     /// The cut in that margin at every node.
-    futility_discount = 40, 0..=200, 25;
+    rfp_discount = 40, 0..=200, 25;
     /// The cut in that margin when the evaluation is rising.
-    futility_improving = 71, 0..=400, 25;
+    rfp_improving = 71, 0..=400, 25;
     /// The rise in that margin when facing a three.
-    futility_threatened = 69, 0..=600, 40;
+    rfp_threatened = 69, 0..=600, 40;
     /// Both margins' growth with the square of the plies.
     margin_curve = 4, 0..=40, 5;
-    /// The depth lost by a node that has no move from the table.
-    unguided_reduction = 5, 0..=32, 4;
+    /// Internal iterative reduction: the depth lost by a node that has no TT move.
+    iir_reduction = 5, 0..=32, 4;
 
-    /// The depth from which moves get the network's second look.
-    second_look_depth = 16, 0..=160, 8;
-    /// How far below the appeal at which it is skipped a move still gets that look.
-    second_look_slack = 18, 0..=80, 6;
+    /// The depth from which a node asks for the precise policy.
+    precise_policy_depth = 16, 0..=160, 8;
+    /// How far below the logit at which it is pruned a move still gets a precise one.
+    precise_policy_slack = 18, 0..=80, 6;
 
-    /// The moves searched at a node of no depth, in sixteenths.
-    move_count_base = 57, 16..=200, 14;
+    /// Late move pruning: the moves searched at a node of no depth, in sixteenths.
+    lmp_base = 57, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.
-    move_count_per_ply = 36, 2..=120, 7;
-    /// How far below the best appeal a move is skipped at a node of no depth.
-    appeal_base = 15, 0..=160, 8;
+    lmp_per_ply = 36, 2..=120, 7;
+    /// Policy pruning: how far below the best logit a move is skipped at a node of no depth.
+    policy_margin_base = 15, 0..=160, 8;
     /// The same margin's growth with each ply of depth.
-    appeal_per_ply = 11, 1..=40, 2;
+    policy_margin_per_ply = 11, 1..=40, 2;
     /// The same margin's growth at the root.
-    appeal_root = 32, 0..=160, 12;
+    policy_margin_root = 32, 0..=160, 12;
     /// Its cut where a cut-off is expected.
-    appeal_cut = 4, 0..=16, 6;
+    policy_margin_cut = 4, 0..=16, 6;
 
     /// The depth that a four and its block cost together.
     four_cost = 8, 2..=32, 4;
@@ -97,43 +103,43 @@ params! {
     three_cost = 12, 2..=32, 4;
     /// The depth that answering a three costs.
     defence_cost = 12, 2..=32, 4;
-    /// The depth that any move costs for each 16 by which the doubt is above the usual.
-    doubt_cost = 5, 0..=16, 4;
-    /// The depth from which a table move is tested for being the only good one.
+    /// The depth that any move costs for each 16 by which the surprisal is above the usual.
+    surprisal_cost = 5, 0..=16, 4;
+    /// Singular extensions: the depth from which a TT move is tested for being the only good one.
     singular_depth = 149, 48..=320, 24;
     /// How much worse the other moves must be, for each ply of depth.
     singular_margin = 16, 1..=80, 5;
     /// The depth that such a move gains.
     singular_extension = 12, 0..=32, 5;
 
-    /// The reduction for each unit of log2(depth) x log2(move number), in quarters.
-    reduction_scale = 17, 0..=64, 6;
+    /// Late move reductions: the reduction for each unit of log2(depth) x log2(move number), in quarters.
+    lmr_scale = 17, 0..=64, 6;
     /// The reduction spared for every move.
-    reduction_grace = 11, 0..=64, 8;
+    lmr_grace = 11, 0..=64, 8;
     /// The reduction spared on the principal variation.
-    reduction_pv = 24, 0..=64, 7;
+    lmr_pv = 24, 0..=64, 7;
     /// The further reduction spared at the root.
-    reduction_root = 9, 0..=64, 10;
+    lmr_root = 9, 0..=64, 10;
     /// The reduction spared for a three.
-    reduction_three = 8, 0..=64, 8;
+    lmr_three = 8, 0..=64, 8;
     /// The reduction added where a cut-off is expected.
-    reduction_cut = 12, 0..=64, 6;
+    lmr_cut = 12, 0..=64, 6;
     /// The reduction added when the evaluation is falling.
-    reduction_falling = 8, 0..=48, 5;
-    /// The reduction for each 64 by which a move's appeal is below the best.
-    reduction_appeal = 30, 0..=128, 9;
+    lmr_falling = 8, 0..=48, 5;
+    /// The reduction for each 64 by which a move's logit is below the best.
+    lmr_policy = 30, 0..=128, 9;
     /// The reduction added to a four that prepares nothing.
-    reduction_bare_four = 3, 0..=64, 8;
+    lmr_bare_four = 3, 0..=64, 8;
     /// The reduction spared for a real defence against a three.
-    reduction_defence = 6, 0..=64, 7;
+    lmr_defence = 6, 0..=64, 7;
     /// The depth below which no move is reduced.
-    least_reduced_depth = 11, 1..=32, 6;
+    lmr_least_depth = 11, 1..=32, 6;
     /// A reduced move that beats alpha by less than this is probably no better.
-    narrow_lead = 20, 0..=100, 10;
+    lmr_narrow_lead = 20, 0..=100, 10;
     /// The depth that such a move loses when it is searched again.
-    narrow_lead_reduction = 5, 0..=16, 4;
+    lmr_narrow_lead_reduction = 5, 0..=16, 4;
 
-    /// The appeal that the best possible history adds to a move.
+    /// The logit that the best possible history adds to a move.
     history_weight = 23, 0..=128, 8;
     /// The same for its history as a reply to the opponent's last move.
     reply_weight = 26, 0..=128, 8;
@@ -142,7 +148,7 @@ params! {
     /// The history lost by each move that was tried before it, for each ply of depth.
     history_loss = 619, 20..=2000, 160;
 
-    /// The weight of the errors seen after the opponent's last move, in 64ths.
+    /// Correction history: the weight of the errors seen after the opponent's last move, in 64ths.
     correction_last = 60, 0..=128, 12;
     /// The same for the opponent's move before that.
     correction_earlier = 20, 0..=128, 12;

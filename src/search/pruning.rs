@@ -1,32 +1,36 @@
 //! The formulas that decide how much of the tree is searched. All are in integers, so that every
 //! CPU searches the same nodes.
 
+use super::node::{Candidate, Node, NodeEval};
 use super::params::{PLY, Params};
-use super::picker::Candidate;
-use super::pvs::{Node, Outlook};
-use crate::eval::Rated;
 use crate::game::Threats;
+use crate::nnue::{Precision, ScoredMove};
 
-/// The [`doubt`] of a typical position, whose likeliest move is best about half of the time.
-pub const USUAL_DOUBT: u8 = 12;
+/// The [`surprisal`] of a typical position, whose likeliest move is best about half of the time.
+pub const USUAL_SURPRISAL: u8 = 12;
 /// Every move uses up some depth, so every line ends.
 const LEAST_COST: i32 = 2;
 
 impl Params {
-    /// How far below alpha a node must stand for only a win by fours to save it.
-    pub fn razor_margin(&self, depth: i32, outlook: &Outlook) -> i32 {
+    /// Razoring: how far below alpha a node must stand for only a win by fours to save it.
+    pub(super) fn razor_margin(&self, depth: i32, node_eval: &NodeEval) -> i32 {
         self.razor_base
             + self.by_depth(self.razor_per_ply, depth)
-            + by_spread(self.razor_spread, self.razor_spread_per_ply, depth, outlook)
+            + by_uncertainty(
+                self.razor_uncertainty,
+                self.razor_uncertainty_per_ply,
+                depth,
+                node_eval,
+            )
     }
 
-    /// How far above beta a node must stand to be cut without a search.
-    pub fn futility_margin(&self, depth: i32, outlook: &Outlook) -> i32 {
-        let margin = self.by_depth(self.futility_per_ply, depth)
-            + by_spread(self.futility_spread, self.futility_spread_per_ply, depth, outlook)
-            - self.futility_discount
-            - i32::from(outlook.improving) * self.futility_improving
-            + i32::from(outlook.threatened) * self.futility_threatened;
+    /// Reverse futility pruning: how far above beta a node must stand to be cut without a search.
+    pub(super) fn rfp_margin(&self, depth: i32, node_eval: &NodeEval) -> i32 {
+        let margin = self.by_depth(self.rfp_per_ply, depth)
+            + by_uncertainty(self.rfp_uncertainty, self.rfp_uncertainty_per_ply, depth, node_eval)
+            - self.rfp_discount
+            - i32::from(node_eval.improving) * self.rfp_improving
+            + i32::from(node_eval.threatened) * self.rfp_threatened;
         margin.max(0)
     }
 
@@ -35,72 +39,77 @@ impl Params {
         (per_ply + self.margin_curve * depth / PLY) * depth / PLY
     }
 
-    /// The number of moves after which a free position's others are skipped.
-    pub fn move_count(&self, depth: i32, outlook: &Outlook) -> i32 {
-        let sixteenths = self.move_count_base + self.move_count_per_ply * depth / PLY;
-        if outlook.improving { sixteenths / 16 } else { sixteenths * 3 / 64 }
+    /// Late move pruning: the number of moves after which a free position's others are skipped.
+    pub(super) fn lmp_count(&self, depth: i32, node_eval: &NodeEval) -> i32 {
+        let sixteenths = self.lmp_base + self.lmp_per_ply * depth / PLY;
+        if node_eval.improving { sixteenths / 16 } else { sixteenths * 3 / 64 }
     }
 
-    /// The appeal below which a move is skipped.
-    pub fn least_appeal(&self, node: &Node) -> i32 {
-        i32::from(node.expects_cut) * self.appeal_cut
-            - self.appeal_base
-            - self.appeal_per_ply * node.depth / PLY
+    /// Policy pruning: the logit below which a move is skipped.
+    pub(super) fn least_logit(&self, node: &Node) -> i32 {
+        i32::from(node.is_cut_node) * self.policy_margin_cut
+            - self.policy_margin_base
+            - self.policy_margin_per_ply * node.depth / PLY
     }
 
-    /// The least appeal at which a move gets the network's second look, if the node is worth one.
-    pub fn second_look(&self, node: &Node) -> Option<i32> {
-        (node.depth >= self.second_look_depth)
-            .then(|| self.least_appeal(node) - self.second_look_slack)
+    /// A deep node is worth a precise policy, for the moves that have a chance to be searched.
+    pub(super) fn policy_precision(&self, node: &Node) -> Precision {
+        match node.depth >= self.precise_policy_depth {
+            true => {
+                Precision::High { least_logit: self.least_logit(node) - self.precise_policy_slack }
+            }
+            false => Precision::Fast,
+        }
     }
 
     /// The depth used up by a move that `makes` these threats. Plain lines are followed further.
-    pub fn move_cost(&self, outlook: &Outlook, makes: Threats, doubt: u8) -> i32 {
+    pub(super) fn move_cost(&self, node_eval: &NodeEval, makes: Threats, surprisal: u8) -> i32 {
         let usual = match makes {
             _ if makes.has(Threats::FOUR) => self.four_cost,
-            _ if outlook.threatened => self.defence_cost,
+            _ if node_eval.threatened => self.defence_cost,
             _ if makes.has(Threats::THREE) => self.three_cost,
             _ => PLY,
         };
-        let excess = i32::from(doubt) - i32::from(USUAL_DOUBT);
-        (usual + excess * self.doubt_cost / PLY).max(LEAST_COST)
+        let excess = i32::from(surprisal) - i32::from(USUAL_SURPRISAL);
+        (usual + excess * self.surprisal_cost / PLY).max(LEAST_COST)
     }
 
-    /// How much shallower a node's `number`th move, which `makes` these threats, is tried first.
-    pub fn reduction(
+    /// Late move reduction: how much shallower a node's `number`th move, which `makes` these
+    /// threats, is tried first.
+    pub(super) fn lmr_reduction(
         &self,
         node: &Node,
-        outlook: &Outlook,
+        node_eval: &NodeEval,
         candidate: Candidate,
         makes: Threats,
         number: i32,
     ) -> i32 {
-        let lateness = log2(node.depth / PLY) * log2(number) * self.reduction_scale / 1024;
+        let lateness = log2(node.depth / PLY) * log2(number) * self.lmr_scale / 1024;
         let bare_four = makes.has(Threats::FOUR) && !makes.has(Threats::FOUR_PLUS);
         lateness
-            - self.reduction_grace
-            - i32::from(node.is_pv()) * self.reduction_pv
-            - i32::from(node.ply == 0) * self.reduction_root
-            - i32::from(makes.has(Threats::THREE)) * self.reduction_three
-            + i32::from(node.expects_cut) * self.reduction_cut
-            + i32::from(!outlook.improving) * self.reduction_falling
-            + i32::from(bare_four) * self.reduction_bare_four
-            - i32::from(outlook.threatened && !candidate.delays) * self.reduction_defence
-            - candidate.appeal * self.reduction_appeal / 64
+            - self.lmr_grace
+            - i32::from(node.is_pv()) * self.lmr_pv
+            - i32::from(node.ply == 0) * self.lmr_root
+            - i32::from(makes.has(Threats::THREE)) * self.lmr_three
+            + i32::from(node.is_cut_node) * self.lmr_cut
+            + i32::from(!node_eval.improving) * self.lmr_falling
+            + i32::from(bare_four) * self.lmr_bare_four
+            - i32::from(node_eval.threatened && !candidate.delays) * self.lmr_defence
+            - candidate.logit * self.lmr_policy / 64
     }
 }
 
-/// The part of a margin that the network's spread gives. `share` and `per_ply` are in 64ths of it.
-fn by_spread(share: i32, per_ply: i32, depth: i32, outlook: &Outlook) -> i32 {
-    outlook.spread * (share + per_ply * depth / PLY) / 64
+/// The part of a margin that the network's uncertainty gives. `share` and `per_ply` are in 64ths of it.
+fn by_uncertainty(share: i32, per_ply: i32, depth: i32, node_eval: &NodeEval) -> i32 {
+    node_eval.uncertainty * (share + per_ply * depth / PLY) / 64
 }
 
-/// How unsure the policy is of the best of `moves`, whose appeal is 0: about minus the natural
+/// The policy's surprisal at the best of `moves`, whose logit is 0: about minus the natural
 /// logarithm of its chance, in sixteenths.
-pub fn doubt(moves: &[Rated]) -> u8 {
+pub fn surprisal(moves: &[ScoredMove]) -> u8 {
     // The odds against the best move, in 2^16ths, with (1 + x / 8)^8 for e^x.
-    let odds = |rated: &Rated| {
-        let base = (128 + rated.appeal()).max(0);
+    let odds = |scored: &ScoredMove| {
+        let base = (128 + scored.logit()).max(0);
         let square = (base * base) >> 6;
         ((square * square) >> 8).pow(2)
     };
@@ -121,10 +130,10 @@ mod tests {
     use crate::game::{Point, Size};
 
     #[test]
-    fn doubt_is_the_surprise_of_the_likeliest_move() {
-        let of = |appeals: &[i32]| {
-            let rated = |&appeal| Rated::new(Point::new(0, 0), appeal);
-            doubt(&appeals.iter().map(rated).collect::<Vec<_>>())
+    fn surprisal_grows_with_the_rivals_of_the_likeliest_move() {
+        let of = |logits: &[i32]| {
+            let scored = |&logit| ScoredMove::new(Point::new(0, 0), logit);
+            surprisal(&logits.iter().map(scored).collect::<Vec<_>>())
         };
         assert_eq!([of(&[]), of(&[0]), of(&[0, -5000])], [0; 3]);
         // Sixteen times the logarithms of 2, of 1 + 3 / e, and of 484.

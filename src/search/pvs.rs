@@ -1,4 +1,4 @@
-//! Principal variation search.
+//! Principal variation search (PVS): alpha-beta with null windows off the principal variation.
 //!
 //! A proven score is always sound: nothing is pruned at a node until one of its moves has escaped
 //! a loss, and wins come only from [`crate::threat`].
@@ -7,61 +7,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
+use super::move_picker::MovePicker;
+use super::node::{Node, NodeEval};
 use super::params::PLY;
-use super::picker::Picker;
 use super::worker::{MAX_PLY, Worker};
-use crate::eval::Assessment;
-use crate::game::Point;
-use crate::score::Score;
-use crate::table::{Bound, Entry};
+use crate::game::{Point, Score};
+use crate::nnue::Evaluation;
+use crate::resources::{Bound, Entry};
 use crate::threat::{self, Situation};
-
-/// The question put to a position.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub alpha: Score,
-    pub beta: Score,
-    pub depth: i32,
-    pub ply: usize,
-    pub expects_cut: bool,
-}
-
-impl Node {
-    pub fn is_pv(&self) -> bool {
-        self.beta > self.alpha + 1
-    }
-
-    /// What `score` says of the true one. `best` is the move that beat alpha, if any did.
-    fn bound(&self, score: Score, best: Option<Point>) -> Bound {
-        match best {
-            _ if score >= self.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-            None => Bound::Upper,
-        }
-    }
-
-    /// The same question, put to the position after a move.
-    pub fn child(&self, depth: i32) -> Self {
-        let expects_cut = !self.is_pv() && !self.expects_cut;
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, expects_cut }
-    }
-
-    /// Asks the position after a move only whether that move beats alpha.
-    fn scout(&self, depth: i32, expects_cut: bool) -> Self {
-        Self { alpha: -self.alpha - 1, expects_cut, ..self.child(depth) }
-    }
-}
-
-/// How a node stands before any move is searched.
-pub struct Outlook {
-    pub eval: Score,
-    /// How far a short search is expected to move it.
-    pub spread: i32,
-    /// Whether the evaluation has risen since this side's last move.
-    pub improving: bool,
-    /// Whether the side to move faces a three.
-    pub threatened: bool,
-}
 
 /// A stage either settles the node's score, or lets the next stage run.
 type Stage<T = ()> = ControlFlow<Score, T>;
@@ -78,7 +31,7 @@ impl Worker<'_> {
         if node.is_pv() {
             self.selective_depth = self.selective_depth.max(node.ply);
         }
-        self.lines[node.ply].clear();
+        self.pv[node.ply].clear();
         let situation = self.settle(&node)?;
         if let Situation::FacingFour(blocks) = &situation {
             return Continue(self.block(node, blocks));
@@ -104,20 +57,21 @@ impl Worker<'_> {
         if node.depth <= 0 {
             return Continue(self.leaf(&node));
         }
-        let outlook = self.look(&node, situation);
-        self.prune_node(&node, &outlook)?;
+        let node_eval = self.static_eval(&node, situation);
+        self.prune_node(&node, &node_eval)?;
+        // Internal iterative reduction (IIR).
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
-            node.depth -= self.shared.params.unguided_reduction;
+            node.depth -= self.shared.params.iir_reduction;
         }
-        let found = self.search_moves(node, &outlook, entry, None);
+        let found = self.search_moves(node, &node_eval, entry, None);
         if !self.meter.is_spent() {
             self.store(&node, found, entry);
-            self.correct(&node, outlook.eval, found.score, found.bound);
+            self.correct(&node, node_eval.eval, found.score, found.bound);
         }
         Continue(found.score)
     }
 
-    /// Stage 1: results that the threats on the board, or the distance to a known win, decide.
+    /// Stage 1: results that the threats on the board decide, and mate distance pruning.
     #[inline]
     fn settle(&mut self, node: &Node) -> Stage<Situation> {
         let situation = Situation::of(&self.board);
@@ -128,7 +82,7 @@ impl Worker<'_> {
             return Break(Score::win_in(node.ply + 5));
         }
         if node.ply + 1 >= MAX_PLY {
-            return Break(self.evaluator.evaluate(&self.board));
+            return Break(self.evaluator.evaluate(&self.board).value);
         }
         // A quicker end than these would have been decided above.
         if node.alpha >= Score::win_in(node.ply + 3) {
@@ -151,7 +105,7 @@ impl Worker<'_> {
             if score > best {
                 best = score;
                 if node.is_pv() {
-                    self.extend_line(node.ply, point);
+                    self.update_pv(node.ply, point);
                 }
                 if score >= node.beta {
                     break;
@@ -162,7 +116,7 @@ impl Worker<'_> {
         best
     }
 
-    /// Stage 3: an earlier search of this position may already answer the question.
+    /// Stage 3: the transposition table, and its cut-offs.
     #[inline]
     fn probe(&self, node: &Node) -> Stage<Option<Entry>> {
         let Some(mut entry) = self.shared.table.probe::<Entry>(self.board.key()) else {
@@ -179,10 +133,10 @@ impl Worker<'_> {
         }
     }
 
-    /// Stage 4: at the horizon the evaluation stands, unless fours win.
+    /// Stage 4: quiescence. At the horizon the evaluation stands, unless fours win.
     #[inline]
     fn leaf(&mut self, node: &Node) -> Score {
-        let eval = self.assess().score;
+        let eval = self.evaluate().value;
         let score = self.try_fours(node, eval);
         if score.is_win() {
             self.correction.learn(&self.board, PLY, eval, score, self.shared.params);
@@ -202,64 +156,66 @@ impl Worker<'_> {
 
     /// Stage 5: the static evaluation.
     #[inline]
-    fn look(&mut self, node: &Node, situation: &Situation) -> Outlook {
-        let Assessment { score: eval, spread } = self.assess();
+    fn static_eval(&mut self, node: &Node, situation: &Situation) -> NodeEval {
+        let Evaluation { value: eval, uncertainty } = self.evaluate();
         self.evals[node.ply] = eval;
         let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
-        Outlook { eval, spread, improving, threatened: *situation == Situation::FacingThree }
+        NodeEval { eval, uncertainty, improving, threatened: *situation == Situation::FacingThree }
     }
 
-    /// Stage 6: razoring and futility cut nodes that stand far outside the window.
+    /// Stage 6: razoring and reverse futility pruning (RFP) cut nodes that stand far outside the window.
     #[inline]
-    fn prune_node(&mut self, node: &Node, outlook: &Outlook) -> Stage {
+    fn prune_node(&mut self, node: &Node, node_eval: &NodeEval) -> Stage {
         if node.is_pv() || node.beta.is_proven() {
             return Continue(());
         }
-        let (params, eval) = (self.shared.params, outlook.eval);
-        if eval + params.razor_margin(node.depth, outlook) <= node.alpha {
+        let (params, eval) = (self.shared.params, node_eval.eval);
+        if eval + params.razor_margin(node.depth, node_eval) <= node.alpha {
             return Break(self.try_fours(node, eval));
         }
-        if eval - params.futility_margin(node.depth, outlook) >= node.beta {
+        if eval - params.rfp_margin(node.depth, node_eval) >= node.beta {
             return Break(eval);
         }
         Continue(())
     }
 
-    /// Stage 7: the moves, all but `excluded`. The result has a move only if that beat alpha.
+    /// Stage 7: the moves, all but `excluded`, with late move pruning (LMP) and policy pruning. The
+    /// result has a move only if that beat alpha.
     fn search_moves(
         &mut self,
         mut node: Node,
-        outlook: &Outlook,
+        node_eval: &NodeEval,
         entry: Option<Entry>,
         excluded: Option<Point>,
     ) -> Entry {
         let params = self.shared.params;
-        let move_count = params.move_count(node.depth, outlook);
-        let least_appeal = params.least_appeal(&node);
-        let mut picker = Picker::new(outlook.threatened, params.second_look(&node), entry);
+        let lmp_count = params.lmp_count(node.depth, node_eval);
+        let least_logit = params.least_logit(&node);
+        let mut move_picker =
+            MovePicker::new(node_eval.threatened, params.policy_precision(&node), entry);
         // With no defence against a three, or no legal move at all, the game is lost by then.
         let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
         let mut failed = ArrayVec::<Point, 32>::new();
         let mut number = 0;
 
-        while let Some(candidate) = picker.next(self, best_score.is_loss()) {
+        while let Some(candidate) = move_picker.next(self, best_score.is_loss()) {
             let point = candidate.point;
             if Some(point) == excluded || !self.board.is_legal(point) {
                 continue;
             }
             let makes = self.board.threats(self.board.side(), point);
-            let is_late = !outlook.threatened && number >= move_count;
-            if !best_score.is_loss() && (is_late || candidate.appeal < least_appeal) {
+            let is_late = !node_eval.threatened && number >= lmp_count;
+            if !best_score.is_loss() && (is_late || candidate.logit < least_logit) {
                 break;
             }
             number += 1;
 
-            let mut depth = node.depth - params.move_cost(outlook, makes, picker.doubt);
+            let mut depth = node.depth - params.move_cost(node_eval, makes, move_picker.surprisal);
             if number == 1 && excluded.is_none() {
-                depth += self.singular_extension(&node, outlook, entry);
+                depth += self.singular_extension(&node, node_eval, entry);
             }
-            let reduction =
-                (number > 1).then(|| params.reduction(&node, outlook, candidate, makes, number));
+            let reduction = (number > 1)
+                .then(|| params.lmr_reduction(&node, node_eval, candidate, makes, number));
             let score = self.search_move(&node, point, depth, reduction);
             if self.meter.is_spent() {
                 break;
@@ -269,7 +225,7 @@ impl Worker<'_> {
             if score > node.alpha {
                 best = Some(point);
                 if node.is_pv() {
-                    self.extend_line(node.ply, point);
+                    self.update_pv(node.ply, point);
                 }
                 if score >= node.beta {
                     self.history.learn(&self.board, node.depth, point, &failed, params);
@@ -281,11 +237,22 @@ impl Worker<'_> {
             }
         }
         let bound = node.bound(best_score, best);
-        Entry { best, score: best_score, bound, depth: node.depth, doubt: picker.doubt }
+        Entry {
+            best,
+            score: best_score,
+            bound,
+            depth: node.depth,
+            surprisal: move_picker.surprisal,
+        }
     }
 
-    /// The depth gained by a table move that is much better than all the others.
-    fn singular_extension(&mut self, node: &Node, outlook: &Outlook, entry: Option<Entry>) -> i32 {
+    /// Singular extension: the depth gained by a TT move that is much better than all the others.
+    fn singular_extension(
+        &mut self,
+        node: &Node,
+        node_eval: &NodeEval,
+        entry: Option<Entry>,
+    ) -> i32 {
         let params = self.shared.params;
         let Some(entry) = entry.filter(|entry| {
             node.depth >= params.singular_depth
@@ -298,12 +265,13 @@ impl Worker<'_> {
         };
         let beta = entry.score - params.singular_margin * node.depth / PLY;
         let test = Node { alpha: beta - 1, beta, depth: node.depth / 2, ..*node };
-        let others = self.search_moves(test, outlook, Some(entry), entry.best).score;
+        let others = self.search_moves(test, node_eval, Some(entry), entry.best).score;
         if others < beta { params.singular_extension } else { 0 }
     }
 
-    /// Searches one move. A node's first has no `reduction` and gets the full window. A later one
-    /// must beat alpha at the reduced depth, then at the full depth, to earn it.
+    /// Searches one move, with a late move reduction (LMR). A node's first has no `reduction` and
+    /// gets the full window. A later one must beat alpha at the reduced depth, then at the full
+    /// depth, to earn it.
     #[inline]
     pub fn search_move(
         &mut self,
@@ -316,15 +284,15 @@ impl Worker<'_> {
         let mut score = Score::INFINITE;
         if let Some(reduction) = reduction {
             let params = self.shared.params;
-            let reduced = (depth - reduction).max(params.least_reduced_depth);
+            let reduced = (depth - reduction).max(params.lmr_least_depth);
             if reduced < depth {
                 score = -self.search(node.scout(reduced, true));
-                if !score.is_proven() && score < node.alpha + params.narrow_lead {
-                    depth -= params.narrow_lead_reduction;
+                if !score.is_proven() && score < node.alpha + params.lmr_narrow_lead {
+                    depth -= params.lmr_narrow_lead_reduction;
                 }
             }
             if score > node.alpha && (score == Score::INFINITE || !score.is_win()) {
-                score = -self.search(node.scout(depth, !node.expects_cut));
+                score = -self.search(node.scout(depth, !node.is_cut_node));
             }
         }
         if reduction.is_none() || (node.is_pv() && score > node.alpha) {
@@ -346,7 +314,7 @@ impl Worker<'_> {
         self.shared.table.store_entry(self.board.key(), entry);
     }
 
-    /// Stage 9: a result that contradicts the evaluation corrects later ones.
+    /// Stage 9: a result that contradicts the evaluation updates the correction history.
     #[inline]
     fn correct(&mut self, node: &Node, eval: Score, score: Score, bound: Bound) {
         let contradicts = match bound {

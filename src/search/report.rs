@@ -2,26 +2,30 @@
 
 use std::time::Duration;
 
-use crate::game::{Board, Point};
-use crate::score::Score;
-use crate::threat::sensible_moves;
+use crate::game::{Point, Score};
 
 /// Something that happened during a search.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Event<'a> {
     /// An iteration has ended, and another follows.
     Iteration(&'a Report),
     /// The search turns to this move of the root.
     Trying(Point),
+    /// It is done with a move of the root, for this iteration.
     Tried {
+        /// The move.
         point: Point,
+        /// Whether it is proven to lose.
         loses: bool,
     },
 }
 
 /// A move, and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Variation {
+    /// For the side to move at the root.
     pub score: Score,
     /// Never empty. With a proven score it runs to the five.
     pub moves: Vec<Point>,
@@ -31,20 +35,27 @@ pub struct Variation {
 
 /// The state of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
+    /// The last iteration, in plies.
     pub depth: u32,
+    /// The deepest ply that a principal variation reached.
     pub selective_depth: u32,
+    /// The moves made, over all threads.
     pub nodes: u64,
+    /// What the search's stopwatch read; zero if it had none.
     pub elapsed: Duration,
     /// Best first, and never empty.
     pub lines: Vec<Variation>,
 }
 
 impl Report {
+    /// The move to play.
     pub fn best(&self) -> Point {
         self.line()[0]
     }
 
+    /// The score of that move, for the side that plays it.
     pub fn score(&self) -> Score {
         self.lines[0].score
     }
@@ -55,11 +66,16 @@ impl Report {
     }
 
     /// A sensible move, found with neither search nor network. `None` only if the board is full.
-    pub fn guess(board: &Board) -> Option<Self> {
-        Some(Self::unsearched(vec![sensible_moves(board).into_iter().next()?], Score::DRAW))
+    #[cfg(feature = "tools")]
+    pub(crate) fn guess(board: &crate::game::Board) -> Option<Self> {
+        Some(Self::unsearched(
+            vec![crate::threat::sensible_moves(board).into_iter().next()?],
+            Score::DRAW,
+        ))
     }
 
-    pub fn unsearched(moves: Vec<Point>, score: Score) -> Self {
+    #[cfg(feature = "tools")]
+    pub(crate) fn unsearched(moves: Vec<Point>, score: Score) -> Self {
         let lines = vec![Variation { score, moves, mirrors: Vec::new() }];
         Self { depth: 0, selective_depth: 0, nodes: 0, elapsed: Duration::ZERO, lines }
     }

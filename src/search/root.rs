@@ -1,4 +1,4 @@
-//! The root: its moves, iterative deepening and aspiration windows.
+//! The root: its moves, multi-PV and aspiration windows.
 
 use std::cmp::Reverse;
 
@@ -6,20 +6,18 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::node::{Candidate, Node, NodeEval};
 use super::params::PLY;
-use super::picker::Candidate;
-use super::pruning::USUAL_DOUBT;
-use super::pvs::{Node, Outlook};
+use super::pruning::USUAL_SURPRISAL;
 use super::report::{Event, Report, Variation};
 use super::worker::Worker;
-use crate::eval::RatedMoves;
-use crate::game::{Point, PointSet, Threats};
-use crate::score::Score;
+use crate::game::{Point, PointSet, Score, Threats};
+use crate::nnue::{Precision, ScoredMoves};
 use crate::threat::Situation;
 
 /// The last iteration, in plies.
 pub const MAX_DEPTH: u32 = 99;
-/// The largest bonus that variety gives a move: a few percent of win chance.
+/// The largest bonus that variety gives a move: a few percent of expected score.
 const VARIETY: i32 = 40;
 
 #[derive(Clone)]
@@ -27,7 +25,7 @@ pub struct RootMove {
     pub point: Point,
     /// The points that are the same move, by a symmetry of the position.
     mirrors: Vec<Point>,
-    appeal: i32,
+    logit: i32,
     /// Added to the move's estimates, to vary the choice among nearly equal moves.
     bonus: i32,
     /// The proof that the move loses, if it does.
@@ -48,7 +46,7 @@ impl RootMove {
         self.loss.map_or(self.score, |loss| loss.min(self.score))
     }
 
-    fn record(&mut self, score: Score, line: &[Point], depth: u32) {
+    fn set_result(&mut self, score: Score, line: &[Point], depth: u32) {
         (self.score, self.line, self.depth, self.is_whole) = (score, line.into(), depth, false);
     }
 
@@ -57,7 +55,7 @@ impl RootMove {
         if let Some(mirror) = self.mirrors.iter_mut().find(|mirror| **mirror == point) {
             std::mem::swap(mirror, &mut self.point);
             self.mirrors.sort_unstable();
-            self.record(self.score, &[point], self.depth);
+            self.set_result(self.score, &[point], self.depth);
         }
     }
 
@@ -66,16 +64,16 @@ impl RootMove {
     }
 }
 
-/// Describes `points`, most appealing first. Mirror images count as one move.
+/// Describes `points`, likeliest first. Mirror images count as one move.
 pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -> Vec<RootMove> {
-    let (board, mut rated) = (&worker.board, RatedMoves::new());
-    worker.evaluator.rate_closely(board, points, i32::MIN, &mut rated);
-    rated.sort_unstable_by_key(|&rated| Reverse(rated));
+    let (board, mut scored) = (&worker.board, ScoredMoves::new());
+    worker.evaluator.policy(board, points, Precision::FULL, &mut scored);
+    scored.sort_unstable_by_key(|&scored| Reverse(scored));
     let symmetries: Vec<_> = board.symmetries().collect();
     let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
     let (mut moves, mut left) = (Vec::new(), points);
-    for rated in rated {
-        let point = rated.point();
+    for scored in scored {
+        let point = scored.point();
         if !left.contains(point) {
             continue;
         }
@@ -85,7 +83,7 @@ pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -
         let mut new = RootMove {
             point,
             mirrors: images.into_iter().filter(|&image| image != point).collect(),
-            appeal: rated.appeal(),
+            logit: scored.logit(),
             bonus: 0,
             loss: None,
             nodes: 0,
@@ -103,19 +101,19 @@ pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -
     moves
 }
 
-/// One thread's iterative deepening.
+/// One thread's view of the root.
 pub struct Root<'a> {
     pub worker: Worker<'a>,
     /// The best so far come first.
     moves: Vec<RootMove>,
     /// How many of them get an exact score.
-    lines: usize,
+    multi_pv: usize,
 }
 
 impl<'a> Root<'a> {
     /// `moves` must not be empty.
-    pub fn new(worker: Worker<'a>, moves: Vec<RootMove>, lines: usize) -> Self {
-        Self { worker, lines: lines.clamp(1, moves.len()), moves }
+    pub fn new(worker: Worker<'a>, moves: Vec<RootMove>, multi_pv: usize) -> Self {
+        Self { worker, multi_pv: multi_pv.clamp(1, moves.len()), moves }
     }
 
     pub fn best(&self) -> &RootMove {
@@ -123,15 +121,15 @@ impl<'a> Root<'a> {
     }
 
     /// The best move, and those of the other wanted ones that have been searched.
-    pub fn leaders(&self) -> impl Iterator<Item = &RootMove> {
-        let others = self.moves[1..self.lines].iter().filter(|other| other.depth > 0);
+    pub fn pv_moves(&self) -> impl Iterator<Item = &RootMove> {
+        let others = self.moves[1..self.multi_pv].iter().filter(|other| other.depth > 0);
         std::iter::once(self.best()).chain(others)
     }
 
     /// Takes a result that needs no search, for the first move.
     pub fn settle(&mut self, score: Score) {
         let best = &mut self.moves[0];
-        best.record(score, &[best.point], 1);
+        best.set_result(score, &[best.point], 1);
     }
 
     /// Takes a `win` by `point` that was proven elsewhere. Returns whether it is the new best move.
@@ -142,7 +140,7 @@ impl<'a> Root<'a> {
         self.moves[..=index].rotate_right(1);
         // The table holds the proof only the way round that it was found.
         self.moves[0].turn_to(point);
-        self.moves[0].record(win, &[point], depth);
+        self.moves[0].set_result(win, &[point], depth);
         true
     }
 
@@ -156,19 +154,19 @@ impl<'a> Root<'a> {
     /// and after that too if they `must_finish`.
     pub fn report(&mut self, must_finish: bool) -> Report {
         self.worker.meter.report();
-        for leader in &mut self.moves[..self.lines] {
-            let score = leader.score();
+        for pv_move in &mut self.moves[..self.multi_pv] {
+            let score = pv_move.score();
             if score.is_proven()
-                && !leader.is_whole
-                && let Some(line) = self.worker.mating_line(leader.point, score, must_finish)
+                && !pv_move.is_whole
+                && let Some(line) = self.worker.mating_line(pv_move.point, score, must_finish)
             {
-                (leader.line, leader.is_whole) = (line, true);
+                (pv_move.line, pv_move.is_whole) = (line, true);
             }
         }
-        let describe = |leader: &RootMove| Variation {
-            score: leader.score(),
-            moves: leader.line.clone(),
-            mirrors: leader.mirrors.clone(),
+        let describe = |pv_move: &RootMove| Variation {
+            score: pv_move.score(),
+            moves: pv_move.line.clone(),
+            mirrors: pv_move.mirrors.clone(),
         };
         let (budget, depth) = (self.worker.shared.budget, self.best().depth.max(1));
         Report {
@@ -176,7 +174,7 @@ impl<'a> Root<'a> {
             selective_depth: depth.max(self.worker.selective_depth as u32),
             nodes: budget.nodes(),
             elapsed: budget.elapsed(),
-            lines: self.leaders().map(describe).collect(),
+            lines: self.pv_moves().map(describe).collect(),
         }
     }
 
@@ -187,9 +185,10 @@ impl<'a> Root<'a> {
 
     /// Searches each line to `depth` plies. Returns false if the budget ran out first.
     pub fn deepen(&mut self, depth: u32, observe: &mut dyn FnMut(Event)) -> bool {
-        let is_whole = (0..self.lines).all(|rank| self.find_next_best(rank, depth, observe));
+        let is_whole = (0..self.multi_pv).all(|rank| self.find_next_best(rank, depth, observe));
         // A later line has had the help of the earlier ones, and can come out above them.
-        self.moves[..self.lines].sort_by_key(|leader| Reverse((leader.depth > 0, leader.score())));
+        self.moves[..self.multi_pv]
+            .sort_by_key(|pv_move| Reverse((pv_move.depth > 0, pv_move.score())));
         is_whole
     }
 
@@ -201,7 +200,7 @@ impl<'a> Root<'a> {
         if last.is_win() {
             // Only a shorter win matters, so failing low is an answer.
             let node =
-                Node { alpha: last, beta, depth: depth as i32 * PLY, ply: 0, expects_cut: false };
+                Node { alpha: last, beta, depth: depth as i32 * PLY, ply: 0, is_cut_node: false };
             self.search_moves(node, rank, observe);
             self.moves[rank].depth = depth;
             return !self.worker.meter.is_spent();
@@ -210,7 +209,7 @@ impl<'a> Root<'a> {
             (alpha, beta) = (last - width, last + width);
         }
         loop {
-            let node = Node { alpha, beta, depth: depth as i32 * PLY, ply: 0, expects_cut: false };
+            let node = Node { alpha, beta, depth: depth as i32 * PLY, ply: 0, is_cut_node: false };
             let score = self.search_moves(node, rank, observe);
             self.abandon_lost_move(rank);
             if self.worker.meter.is_spent() {
@@ -237,26 +236,27 @@ impl<'a> Root<'a> {
         let (params, moves) = (self.worker.shared.params, &mut self.moves[rank..]);
         let situation = Situation::of(&self.worker.board);
         let threatened = situation == Situation::FacingThree;
-        let outlook =
-            Outlook { eval: self.worker.evals[0], spread: 0, improving: true, threatened };
-        let least_appeal = params.least_appeal(&node) - params.appeal_root;
+        let node_eval =
+            NodeEval { eval: self.worker.evals[0], uncertainty: 0, improving: true, threatened };
+        let least_logit = params.least_logit(&node) - params.policy_margin_root;
         let mut best_score = -Score::INFINITE;
 
         for index in 0..moves.len() {
-            let RootMove { point, appeal, bonus, loss, .. } = moves[index];
+            let RootMove { point, logit, bonus, loss, .. } = moves[index];
             let makes = self.worker.board.threats(self.worker.board.side(), point);
             // The policy does not tell a short win from a long one.
             let may_win_sooner = node.alpha.is_win() && makes.has(Threats::THREE | Threats::FOUR);
-            let is_unlikely = appeal < least_appeal && !may_win_sooner;
+            let is_unlikely = logit < least_logit && !may_win_sooner;
             if (loss.is_some() || is_unlikely) && !best_score.is_loss() {
                 continue;
             }
-            let candidate = Candidate { point, appeal, delays: false };
-            let reduction = (index > 0)
-                .then(|| params.reduction(&node, &outlook, candidate, makes, index as i32 + 1));
+            let candidate = Candidate { point, logit, delays: false };
+            let reduction = (index > 0).then(|| {
+                params.lmr_reduction(&node, &node_eval, candidate, makes, index as i32 + 1)
+            });
             let window =
                 Node { alpha: node.alpha.nudged(-bonus), beta: node.beta.nudged(-bonus), ..node };
-            let depth = node.depth - params.move_cost(&outlook, makes, USUAL_DOUBT);
+            let depth = node.depth - params.move_cost(&node_eval, makes, USUAL_SURPRISAL);
             let before = self.worker.meter.nodes();
             observe(Event::Trying(point));
             let score = self.worker.search_move(&window, point, depth, reduction).nudged(bonus);
@@ -273,9 +273,9 @@ impl<'a> Root<'a> {
 
             best_score = best_score.max(score);
             if score > node.alpha {
-                self.worker.extend_line(0, point);
+                self.worker.update_pv(0, point);
                 let score = if tried.score.is_win() { score.max(tried.score) } else { score };
-                tried.record(score, &self.worker.lines[0], (node.depth / PLY) as u32);
+                tried.set_result(score, &self.worker.pv[0], (node.depth / PLY) as u32);
                 moves[..=index].rotate_right(1);
                 if score >= node.beta {
                     break;
@@ -295,7 +295,7 @@ impl<'a> Root<'a> {
             let open = &mut moves[0];
             if !open.score.is_win() {
                 let score = if score.is_loss() { self.worker.evals[0] } else { score };
-                open.record(score, &[open.point], depth);
+                open.set_result(score, &[open.point], depth);
             }
         }
     }

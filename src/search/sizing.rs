@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::limits::{Limits, Resources};
 use super::root::MAX_DEPTH;
-use crate::table::HAS_LARGE_PAGES;
+use crate::resources::HAS_LARGE_PAGES;
 
 /// Room for the entries of several searches. Few nodes are stored.
 const BYTES_PER_NODE: u128 = 32;

@@ -2,13 +2,12 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
-use crate::eval::Network;
 use crate::game::testing::*;
 use crate::game::{
-    Board, Cell, Color, Game, Outcome, Point, PointSet, Rule, Size, Threats, parse_points,
+    Board, Cell, Color, Game, Outcome, Point, PointSet, Rule, Score, Simd, Size, Threats,
+    parse_points,
 };
-use crate::score::Score;
-use crate::simd::Simd;
+use crate::nnue::Network;
 use crate::threat::referee::{loses_within, replay, wins_within};
 
 fn engine(threads: usize) -> Engine {
@@ -16,7 +15,7 @@ fn engine(threads: usize) -> Engine {
 }
 
 fn search(engine: &mut Engine, board: &Board, nodes: u64) -> Report {
-    engine.search(board, &Limits { nodes: Some(nodes), ..Limits::none() }, |_| {}).unwrap()
+    engine.search_board(board, &Limits::none().nodes(nodes), |_| {}).unwrap()
 }
 
 /// Plays a game out, and returns each search's move, score and nodes.
@@ -105,10 +104,10 @@ fn a_forced_move_takes_little_thought() {
 }
 
 fn analyse(board: &Board, lines: usize, nodes: u64) -> Report {
-    let limits = Limits { nodes: Some(nodes), lines, thorough: true, ..Limits::none() };
+    let limits = Limits::none().nodes(nodes).multi_pv(lines);
     let mut engine =
         Engine::new(Network::built_in(), Resources { table_bytes: 1 << 28, threads: 1 });
-    let report = engine.search(board, &limits, |event| {
+    let report = engine.search_board(board, &limits, |event| {
         if let Event::Iteration(report) = event {
             assert_lines_are_sound(board, report);
         }
@@ -211,7 +210,7 @@ fn play_out_a_win(seed: u64) -> Option<usize> {
     let stones = random.random_range(3..side * side / 6) as usize;
     let mut board = tense(rule, Size::new(side, side).unwrap(), stones, Threats::FOUR, &mut random);
     let nodes = *[300, 2000, 2000, 20_000].choose(&mut random).unwrap();
-    let mut engines = [engine(if seed % 7 == 0 { 2 } else { 1 }), engine(1)];
+    let mut engines = [engine(if seed.is_multiple_of(7) { 2 } else { 1 }), engine(1)];
     // Few nodes are spent on getting near a win.
     let mut is_near = false;
     let mut report = loop {

@@ -2,14 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::correction::Correction;
+use super::correction::CorrectionHistory;
 use super::history::History;
 use super::params::Params;
-use crate::budget::{Budget, Meter};
-use crate::eval::{Assessment, Evaluator, Network};
-use crate::game::{Board, Point};
-use crate::score::Score;
-use crate::table::Table;
+use crate::game::{Board, Point, Score};
+use crate::nnue::{Evaluation, Evaluator, Network};
+use crate::resources::{Budget, Meter, TranspositionTable};
 
 /// The deepest ply of the main search. The search of fours may go beyond it.
 pub const MAX_PLY: usize = 128;
@@ -23,7 +21,7 @@ pub type Line = ArrayVec<Point, MAX_PLY>;
 /// What all threads of a search share.
 #[derive(Clone, Copy)]
 pub struct Shared<'a> {
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub budget: &'a Budget,
     pub network: &'a Network,
     pub params: &'a Params,
@@ -35,12 +33,12 @@ pub struct Worker<'a> {
     pub board: Board,
     pub meter: Meter<'a>,
     pub history: Box<History>,
-    pub correction: Box<Correction>,
+    pub correction: Box<CorrectionHistory>,
     pub evaluator: Evaluator<'a>,
     /// The static evaluation at each ply of the current line.
     pub evals: [Score; MAX_PLY],
-    /// The best line found from each ply.
-    pub lines: Vec<Line>,
+    /// The triangular PV table: the best line found from each ply.
+    pub pv: Vec<Line>,
     /// The deepest ply reached on a principal variation.
     pub selective_depth: usize,
 }
@@ -53,10 +51,10 @@ impl<'a> Worker<'a> {
             board: board.clone(),
             meter: shared.budget.meter(),
             history: Box::new(History::new()),
-            correction: Box::new(Correction::new()),
-            evals: [evaluator.evaluate(board); MAX_PLY],
+            correction: Box::new(CorrectionHistory::new()),
+            evals: [evaluator.evaluate(board).value; MAX_PLY],
             evaluator,
-            lines: vec![Line::new(); MAX_PLY + 1],
+            pv: vec![Line::new(); MAX_PLY + 1],
             selective_depth: 0,
         }
     }
@@ -71,18 +69,18 @@ impl<'a> Worker<'a> {
 
     /// The static evaluation, corrected by what this search has learnt.
     #[inline]
-    pub fn assess(&mut self) -> Assessment {
-        let Assessment { score, spread } = self.evaluator.assess(&self.board);
-        let score = self.correction.apply(&self.board, score, self.shared.params);
-        Assessment {
-            score: Score::estimate(score.value().clamp(-OVERWHELMING, OVERWHELMING)),
-            spread,
+    pub fn evaluate(&mut self) -> Evaluation {
+        let Evaluation { value, uncertainty } = self.evaluator.evaluate(&self.board);
+        let score = self.correction.apply(&self.board, value, self.shared.params);
+        Evaluation {
+            value: Score::estimate(score.value().clamp(-OVERWHELMING, OVERWHELMING)),
+            uncertainty,
         }
     }
 
     /// Makes the line at `ply` the move `point`, followed by the line found below it.
-    pub fn extend_line(&mut self, ply: usize, point: Point) {
-        let (above, below) = self.lines.split_at_mut(ply + 1);
+    pub fn update_pv(&mut self, ply: usize, point: Point) {
+        let (above, below) = self.pv.split_at_mut(ply + 1);
         above[ply].clear();
         above[ply].push(point);
         above[ply].extend(below[0].iter().copied());

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::limits::{LONG_SEARCHES, QUICK_SEARCHES, SEARCH_MEMORY};
 use super::visitor::Visitor;
-use crate::budget::Interrupt;
-use crate::eval::Network;
+use crate::nnue::Network;
 use crate::play::Refusal;
-use crate::search::{Clock, Engine, Level, Limits, Resources};
+use crate::resources::StopSignal;
+use crate::search::{Engine, Level, Limits, Resources};
 
 /// Long searches share the cores rather than queue for them. The levels and the puzzles take
 /// milliseconds, and have a pool of their own, so that they never wait for a long search.
@@ -91,12 +91,12 @@ impl Permit {
     pub async fn search<T: Send + 'static>(
         self,
         time: Duration,
-        interrupt: Interrupt,
+        stop_signal: StopSignal,
         work: impl FnOnce(&mut Engine, Limits) -> Option<T> + Send + 'static,
     ) -> Option<T> {
         let search = move || {
             let resources = Resources { table_bytes: SEARCH_MEMORY, threads: 1 };
-            let limits = Limits { clock: Clock::exactly(time), interrupt, ..Limits::none() };
+            let limits = Limits::none().move_time(time, Instant::now()).stop_signal(&stop_signal);
             work(&mut Engine::new(Network::built_in(), resources), limits)
         };
         self.run(search).await.flatten()

@@ -18,8 +18,8 @@ impl IntoResponse for Refused {
     }
 }
 
-pub fn bad(refusal: impl Into<Refusal>) -> Refused {
-    Refused(StatusCode::BAD_REQUEST, refusal.into())
+pub fn bad(refusal: impl ToString) -> Refused {
+    Refused(StatusCode::BAD_REQUEST, refusal.to_string())
 }
 
 pub fn missing(refusal: impl Into<Refusal>) -> Refused {

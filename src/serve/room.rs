@@ -15,9 +15,9 @@ use super::engines::Engines;
 use super::limits::*;
 use super::share::{self, Claim, Usage};
 use super::visitor::Visitor;
-use crate::budget::Interrupt;
 use crate::play::{Advice, GameSession, Refusal, Seat, require, view};
 use crate::record::Record;
+use crate::resources::StopSignal;
 use crate::search::{Level, Report};
 use crate::study::{Effort, page, review};
 
@@ -42,7 +42,7 @@ struct State {
     pages: Vec<Arc<Page>>,
     touched: Instant,
     /// Ends the thinking about the table's current version.
-    thinking: Interrupt,
+    thinking: StopSignal,
     /// The task that makes the computer's move, which may still be queueing for an engine.
     answer: Option<JoinHandle<Option<()>>>,
 }
@@ -56,14 +56,14 @@ struct Page {
 
 impl State {
     fn stop_thinking(&mut self) {
-        std::mem::take(&mut self.thinking).limit_to(Duration::ZERO);
+        std::mem::take(&mut self.thinking).stop();
         self.answer.take().inspect(|task| task.abort());
     }
 }
 
 impl Room {
     pub fn new(session: GameSession, host: Visitor, engines: Arc<Engines>) -> Self {
-        let (pages, touched, thinking) = (Vec::new(), Instant::now(), Interrupt::default());
+        let (pages, touched, thinking) = (Vec::new(), Instant::now(), StopSignal::default());
         let state = Mutex::new(State { session, pages, touched, thinking, answer: None });
         Self { host, state, changes: watch::Sender::new(true), engines, helper: Default::default() }
     }
@@ -105,13 +105,13 @@ impl Room {
     async fn answer(self: Arc<Self>, level: Level, version: u64) -> Option<()> {
         let pause = tokio::time::sleep(PAUSE_BEFORE_A_MOVE);
         let permit = self.engines.for_move(self.host, level).await?;
-        let (board, interrupt) = {
+        let (board, stop_signal) = {
             let state = Some(self.state()).filter(|state| state.session.version == version)?;
             (state.session.game.board().clone(), state.thinking.clone())
         };
         let fallback = Report::guess(&board);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(getrandom::u64().unwrap_or(version));
-        let search = permit.search(FULL_STRENGTH_TIME, interrupt, move |engine, limits| {
+        let search = permit.search(FULL_STRENGTH_TIME, stop_signal, move |engine, limits| {
             engine.play(level, &board, &limits, &mut random)
         });
         let point = search.await.or(fallback)?.best();
@@ -127,16 +127,19 @@ impl Room {
     ) -> Result<Value, Refusal> {
         self.read(|session| session.may_have_help(key))?;
         let helper = Arc::clone(&self.helper).lock_owned().await;
-        let (board, version, interrupt) = {
+        let (board, version, stop_signal) = {
             let state = self.state();
             state.session.may_move(key)?;
             (state.session.game.board().clone(), state.session.version, state.thinking.clone())
         };
-        let search =
-            self.engines.for_help(asker)?.search(ADVICE_TIME, interrupt, move |engine, limits| {
+        let search = self.engines.for_help(asker)?.search(
+            ADVICE_TIME,
+            stop_signal,
+            move |engine, limits| {
                 let _helper = helper;
                 advice.give(engine, &board, limits, version)
-            });
+            },
+        );
         search.await.ok_or_else(|| "The engine has no advice.".into())
     }
 
@@ -153,10 +156,10 @@ impl Room {
         if let Some((_, page)) = helper.as_ref().filter(|review| review.0 == version) {
             return Ok(page.clone());
         }
-        let effort = Effort { time: REVIEW_TIME, nodes: None, interrupt: Interrupt::default() };
+        let effort = Effort { time: REVIEW_TIME, nodes: None, stop_signal: StopSignal::default() };
         let search = self.engines.for_help(asker)?.search(
             REVIEW_TIME,
-            Interrupt::default(),
+            StopSignal::default(),
             move |engine, _| {
                 let page = page::html(&game, &review::review(engine, &game, &effort, || {}).ok()?);
                 *helper = Some((version, page.clone()));

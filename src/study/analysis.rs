@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use super::draw::DrawProver;
 use super::value::Value;
-use crate::game::Board;
-use crate::score::Score;
+use crate::game::{Board, Score};
 use crate::search::{Report, Variation};
 
 pub struct Analysis<'a> {

@@ -1,8 +1,8 @@
 //! Says what each move of a forced line does.
 
 use super::shapes::{Name, made_by, threats};
-use super::unlimited_budget;
 use crate::game::{Board, Color, Point, Threats};
+use crate::resources::Budget;
 use crate::threat::{Situation, quick_win};
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -58,7 +58,7 @@ pub fn describe(board: &Board, point: Point) -> String {
 }
 
 fn describe_quiet(board: &Board, point: Point) -> String {
-    let budget = unlimited_budget();
+    let budget = Budget::of_nodes(u64::MAX);
     let threat = |board: &Board, attacker| {
         let mut board = board.with_side(attacker);
         let first = quick_win(&mut board, &mut budget.meter()).map(|(first, _)| first);

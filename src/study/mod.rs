@@ -17,9 +17,9 @@ mod zone;
 
 use std::time::{Duration, Instant};
 
-use crate::budget::{Budget, Interrupt};
 use crate::game::Point;
-use crate::search::{Clock, Limits};
+use crate::resources::StopSignal;
+use crate::search::Limits;
 
 /// What one piece of work may take.
 #[derive(Clone, Debug)]
@@ -27,12 +27,12 @@ pub struct Effort {
     pub time: Duration,
     /// In place of the time, a limit for each search that gives the same result on any machine.
     pub nodes: Option<u64>,
-    pub interrupt: Interrupt,
+    pub stop_signal: StopSignal,
 }
 
 impl Effort {
     pub fn of_nodes(nodes: u64) -> Self {
-        Self { time: Duration::ZERO, nodes: Some(nodes), interrupt: Interrupt::default() }
+        Self { time: Duration::ZERO, nodes: Some(nodes), stop_signal: StopSignal::default() }
     }
 
     /// Starts the clock.
@@ -50,20 +50,18 @@ pub struct Schedule {
 impl Schedule {
     /// The limits of a search that may take one of `parts` equal parts of the time left.
     pub fn limits(&self, parts: usize) -> Limits {
-        let Effort { time, nodes, interrupt } = self.effort.clone();
+        let Effort { time, nodes, stop_signal } = self.effort.clone();
         let time = time.saturating_sub(self.start.elapsed()) / parts as u32;
-        let clock = Clock::exactly(nodes.map_or(time, |_| Duration::MAX));
-        Limits { clock, nodes, interrupt, thorough: true, ..Limits::none() }
+        let limits = Limits::none().multi_pv(1).stop_signal(&stop_signal);
+        match nodes {
+            Some(nodes) => limits.nodes(nodes),
+            None => limits.move_time(time, Instant::now()),
+        }
     }
 
-    pub fn is_interrupted(&self) -> bool {
-        self.effort.interrupt.is_set_off()
+    pub fn is_stopped(&self) -> bool {
+        self.effort.stop_signal.is_stopped()
     }
-}
-
-/// For a search that bounds its own work.
-fn unlimited_budget() -> Budget {
-    Budget::new(Instant::now(), Duration::MAX, u64::MAX, Interrupt::default())
 }
 
 /// A move's point, or `pass`.

@@ -44,7 +44,7 @@ pub fn solve(
         while best.is_none() || options.shortest {
             let goal = Goal { attack, within: best.as_ref().map(|proof| proof.plies - 1) };
             let nodes;
-            (verdict, nodes) = engine.solve(board, goal, &limits);
+            (verdict, nodes) = engine.solve_board(board, goal, &limits);
             log::info!("{goal:?}: {verdict:?} after {nodes} nodes");
             let is_won = matches!(verdict, Verdict::Win { .. });
             let proof = is_won.then(|| engine.prove(board, goal)).flatten();

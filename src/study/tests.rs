@@ -5,9 +5,9 @@ use super::shapes::{self, Name};
 use super::solution::{Solution, SolveOptions, attack_of, solve};
 use super::verify::{Flaw, VerifyError, default_node_limit};
 use super::*;
-use crate::eval::Network;
 use crate::game::testing::*;
 use crate::game::{Board, Color, Point, Rule, Size, Threats, Tree, parse_points};
+use crate::nnue::Network;
 use crate::record::{self, Overrides, Record};
 use crate::search::{Engine, Resources};
 use crate::threat::referee::wins_within;
@@ -26,7 +26,7 @@ fn proof_of(board: &Board, shortest: bool, nodes: u64) -> Option<Tree> {
 }
 
 fn verify(board: &Board, proof: &Tree) -> Result<usize, VerifyError> {
-    super::verify::verify(board, proof, default_node_limit(proof), &Interrupt::default())
+    super::verify::verify(board, proof, default_node_limit(proof), &StopSignal::default())
 }
 
 fn flaw_of(board: &Board, proof: &Tree) -> Flaw {
@@ -307,7 +307,7 @@ fn the_longest_proof_fits_the_stack() {
     let board = Board::from_moves(Rule::Freestyle, Size::new(22, 22).unwrap(), &[]);
     let attacks: Vec<_> = board.size().points().filter(|p| (p.x() + 2 * p.y()) % 5 > 0).collect();
     let result =
-        super::verify::verify(&board, &with_passes(&attacks), 10_000, &Interrupt::default());
+        super::verify::verify(&board, &with_passes(&attacks), 10_000, &StopSignal::default());
     assert!(result.is_err());
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::score::Score;
+use crate::game::Score;
 
 /// A position's worth to one side. A search scores a dead draw and even chances alike; this tells
 /// them apart.
@@ -40,7 +40,7 @@ impl Value {
 
     /// The points to expect, where a win is 1 and a draw a half.
     pub fn expected_score(self) -> f64 {
-        self.score().win_chance()
+        self.score().expected_score()
     }
 
     /// The expected score in percent. Only a proven result shows as 0 or 100.

@@ -8,8 +8,8 @@
 use ahash::AHashMap;
 
 use super::zone::Zone;
-use crate::budget::Interrupt;
 use crate::game::{Board, Color, Direction, Point, PointSet, Threats, Tree};
+use crate::resources::StopSignal;
 
 /// Why a proof was not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,7 +65,7 @@ pub fn verify(
     board: &Board,
     proof: &Tree,
     node_limit: u64,
-    interrupt: &Interrupt,
+    stop_signal: &StopSignal,
 ) -> Result<usize, VerifyError> {
     let stones = Color::BOTH.map(|color| board.stones(color));
     let mut checker = Checker {
@@ -77,7 +77,7 @@ pub fn verify(
         positions: 0,
         nodes: 0,
         node_limit,
-        interrupt,
+        stop_signal,
     };
     checker.read_strategy(proof)?;
     let result = checker.attack(&stones, &mut Zone::default());
@@ -106,7 +106,7 @@ struct Checker<'a> {
     positions: usize,
     nodes: u64,
     node_limit: u64,
-    interrupt: &'a Interrupt,
+    stop_signal: &'a StopSignal,
 }
 
 impl Checker<'_> {
@@ -140,7 +140,7 @@ impl Checker<'_> {
 
     fn count_node(&mut self) -> Checked {
         self.nodes += 1;
-        if self.interrupt.is_set_off() {
+        if self.stop_signal.is_stopped() {
             return Err(VerifyError::Interrupted);
         }
         (self.nodes <= self.node_limit).then_some(()).ok_or(VerifyError::NodeLimit(self.node_limit))

@@ -1,15 +1,15 @@
 //! The branches of a node of the threat search: which moves they are, and what they add up to.
 
 use super::defence::three_defences;
+use super::goal::Attack;
 use super::situation::Situation;
-use super::solver::Attack;
-use super::standing::{MOST_WORK, Role, Standing};
+use super::status::{MAX_PROOF_NUMBER, ProofStatus, Role};
 use crate::game::{Board, Point, PointSet, Threats};
 
 #[derive(Clone, Copy)]
 pub struct Branch {
     pub point: Point,
-    pub standing: Standing,
+    pub status: ProofStatus,
 }
 
 /// The legal moves that `role` must consider in an undecided position.
@@ -33,49 +33,49 @@ pub fn candidates(board: &Board, role: Role, situation: Situation, attack: Attac
     board.legal(moves)
 }
 
-/// A node's standing from those of its branches, the branch that is easiest for `role`, and the
-/// work in the next easiest. The mover needs one branch, and the other side needs them all.
-pub fn survey(branches: &[Branch], role: Role) -> (Standing, usize, f32) {
+/// A node's status from those of its branches, the most proving one for `role`, and the
+/// number of the next best. The mover needs one branch, and the other side needs them all.
+pub fn back_up(branches: &[Branch], role: Role) -> (ProofStatus, usize, f32) {
     let (mut best, mut least, mut second, mut total) = (0, f32::INFINITY, f32::INFINITY, 0.0);
     for (place, branch) in branches.iter().enumerate() {
-        let work = branch.standing.work(role);
+        let work = branch.status.number(role);
         second = second.min(work.max(least));
         if work < least {
             (best, least) = (place, work);
         }
-        total += branch.standing.work(role.other());
+        total += branch.status.number(role.other());
     }
     let wins = || {
-        branches.iter().filter_map(|branch| match branch.standing {
-            Standing::Won { plies, .. } => Some((plies + 1, Some(branch.point))),
+        branches.iter().filter_map(|branch| match branch.status {
+            ProofStatus::Won { plies, .. } => Some((plies + 1, Some(branch.point))),
             _ => None,
         })
     };
-    let won = |(plies, best)| Standing::Won { best, plies };
-    let standing = match (role, least == 0.0, total == 0.0) {
-        (Role::Attacker, true, _) => wins().min().map_or(Standing::Refuted, won),
+    let won = |(plies, best)| ProofStatus::Won { best, plies };
+    let status = match (role, least == 0.0, total == 0.0) {
+        (Role::Attacker, true, _) => wins().min().map_or(ProofStatus::Refuted, won),
         // Every move that is not a branch loses to a four that cannot be stopped.
         (Role::Defender, _, true) => won(wins().max().map_or((4, None), |(n, p)| (n.max(4), p))),
-        (_, true, _) | (_, _, true) => Standing::Refuted,
-        (Role::Attacker, ..) => Standing::Open([least, total.min(MOST_WORK)]),
-        (Role::Defender, ..) => Standing::Open([total.min(MOST_WORK), least]),
+        (_, true, _) | (_, _, true) => ProofStatus::Refuted,
+        (Role::Attacker, ..) => ProofStatus::Open([least, total.min(MAX_PROOF_NUMBER)]),
+        (Role::Defender, ..) => ProofStatus::Open([total.min(MAX_PROOF_NUMBER), least]),
     };
-    (standing, best, second)
+    (status, best, second)
 }
 
-/// The standing after a move of this `appeal` that `makes` these threats, from a position of this
-/// `value` to the mover. Work is guessed in doublings.
-pub fn guess(role: Role, value: i32, appeal: i32, makes: Threats) -> Standing {
-    /// The points of value, and the appeal, that halve the mover's work.
+/// The status after a move of this `logit` that `makes` these threats, from a position of this
+/// `value` to the mover. ProofNumbers is guessed in doublings.
+pub fn initial_status(role: Role, value: i32, logit: i32, makes: Threats) -> ProofStatus {
+    /// The points of value, and the logit, that halve the mover's number.
     const VALUE: f32 = 400.0;
-    const APPEAL: f32 = 24.0;
-    /// The appeal that doubles the other side's work against an attack, and against a defence.
+    const LOGIT: f32 = 24.0;
+    /// The logit that doubles the other side's number against an attack, and against a defence.
     const RESISTANCE: [f32; 2] = [96.0, 20.0];
-    let (value, appeal) = (value.clamp(-1500, 1500) as f32 / VALUE, appeal.max(-256) as f32);
+    let (value, logit) = (value.clamp(-1500, 1500) as f32 / VALUE, logit.max(-256) as f32);
     let is_slow = role == Role::Attacker && !makes.has(Threats::FOUR | Threats::THREE);
-    let own = exp2(f32::from(u8::from(is_slow)) - value - appeal / APPEAL);
-    let other = exp2(value + appeal / RESISTANCE[role as usize]);
-    Standing::Open(if role == Role::Attacker { [own, other] } else { [other, own] })
+    let own = exp2(f32::from(u8::from(is_slow)) - value - logit / LOGIT);
+    let other = exp2(value + logit / RESISTANCE[role as usize]);
+    ProofStatus::Open(if role == Role::Attacker { [own, other] } else { [other, own] })
 }
 
 /// Nearly 2 to the `power`, and exactly the same on every CPU.

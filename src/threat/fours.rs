@@ -1,9 +1,9 @@
-//! The search of fours that runs at the leaves. It is sound and quick, but not complete: it tries
+//! The quiescence search: a VCF search that runs at the leaves. It is sound and quick, but not complete: it tries
 //! only fours that prepare another, each in line with the one before.
 
 use super::situation::{Situation, wins_in_five};
-use crate::budget::Meter;
 use crate::game::{Board, Point, Threats};
+use crate::resources::Meter;
 
 /// The fours that one search may try in all. Longer wins are left to the main search.
 const MAX_FOURS: u32 = 48;

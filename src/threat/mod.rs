@@ -5,18 +5,24 @@
 mod branches;
 mod defence;
 mod fours;
+mod goal;
+#[cfg(feature = "tools")]
 mod proof;
 mod situation;
 mod solver;
-mod standing;
+mod status;
 
 #[cfg(test)]
 pub mod referee;
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests;
 
 pub use defence::three_defences;
 pub use fours::{quick_win, trace_quick_win};
+pub use goal::{Attack, Goal, Verdict};
+#[cfg(feature = "tools")]
 pub use proof::{Proof, prove};
+#[cfg(feature = "training")]
+pub use situation::ThreatLevel;
 pub use situation::{Situation, double_threat, sensible_moves, winning_move, wins_in_five};
-pub use solver::{Attack, Goal, Means, Solver, Verdict, solve};
+pub use solver::{Solver, SolverContext, solve};

@@ -1,12 +1,14 @@
 //! Reads a proven win back from the solver, as a tree that can be checked without it.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+
+use ahash::{AHashMap, AHashSet};
 
 use super::branches::candidates;
+use super::goal::{Attack, Goal, Verdict};
 use super::situation::Situation;
-use super::solver::{Attack, Goal, Means, Solver, Verdict};
-use super::standing::Role;
+use super::solver::{Solver, SolverContext};
+use super::status::Role;
 use crate::game::{Board, Point, Threats, Tree};
 
 /// A win, written out.
@@ -23,11 +25,11 @@ pub struct Proof {
 
 /// The proof of a win by the side to move, if the budget finds one. It is quick once
 /// [`super::solve`] has filled the table for the same goal.
-pub fn prove(board: &Board, goal: Goal, means: Means) -> Option<Proof> {
-    let mut reader = Reader { means, plans: HashMap::new() };
-    let plies = reader.plan(&mut Solver::new(board, goal, means))?;
+pub fn prove(board: &Board, goal: Goal, context: SolverContext) -> Option<Proof> {
+    let mut reader = Reader { context, plans: AHashMap::default() };
+    let plies = reader.plan(&mut Solver::new(board, goal, context))?;
     let mut tree = Tree::default();
-    reader.write(&mut board.clone(), 0, &mut HashSet::new(), &mut tree);
+    reader.write(&mut board.clone(), 0, &mut AHashSet::default(), &mut tree);
     Some(Proof { tree, plies })
 }
 
@@ -40,8 +42,8 @@ struct Plan {
 }
 
 struct Reader<'a> {
-    means: Means<'a>,
-    plans: HashMap<u64, Plan>,
+    context: SolverContext<'a>,
+    plans: AHashMap<u64, Plan>,
 }
 
 impl Reader<'_> {
@@ -77,7 +79,7 @@ impl Reader<'_> {
         (Situation::of(board) == Situation::Free).then_some(())?;
         let mut passed = board.clone();
         passed.pass();
-        self.plan(&mut Solver::new(&passed, goal, self.means))
+        self.plan(&mut Solver::new(&passed, goal, self.context))
     }
 
     /// The real defences, or else one hopeless try, so that the line goes on to its five.
@@ -130,7 +132,7 @@ impl Reader<'_> {
         wins
     }
 
-    fn write(&self, board: &mut Board, ply: usize, written: &mut HashSet<u64>, tree: &mut Tree) {
+    fn write(&self, board: &mut Board, ply: usize, written: &mut AHashSet<u64>, tree: &mut Tree) {
         let Some(plan) = self.plans.get(&board.key()).filter(|_| written.insert(board.key()))
         else {
             return;

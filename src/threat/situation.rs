@@ -1,8 +1,7 @@
 //! What a position's threats settle without a search.
 
 use super::defence::{Blocks, four_blocks, three_defences};
-use crate::game::{Board, Point, PointSet, Shape, Threats};
-use crate::score::Score;
+use crate::game::{Board, Point, PointSet, Score, Shape, Threats};
 
 /// The state of play for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +38,36 @@ impl Situation {
             return Self::FacingThree;
         }
         Self::Free
+    }
+}
+
+/// How hard the threats on the board press, from the most to the least.
+#[cfg(feature = "training")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThreatLevel {
+    /// The result is certain, at most three plies away.
+    Decided,
+    /// The side to move must block a four.
+    Four,
+    /// The side to move wins by a four-three or a double three.
+    DoubleThreat,
+    /// The side to move faces a three. From here down, a search asks the network.
+    Three,
+    /// No move is forced.
+    Free,
+}
+
+#[cfg(feature = "training")]
+impl ThreatLevel {
+    /// The level of `game`'s position.
+    pub fn of(game: &crate::game::Game) -> Self {
+        match Situation::of(game.board()) {
+            Situation::Decided(_) => Self::Decided,
+            Situation::FacingFour(_) => Self::Four,
+            _ if wins_in_five(game.board()) => Self::DoubleThreat,
+            Situation::FacingThree => Self::Three,
+            Situation::Free => Self::Free,
+        }
     }
 }
 

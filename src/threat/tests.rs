@@ -1,25 +1,31 @@
-use std::time::{Duration, Instant};
-
 use super::referee::{loses_within, replay, wins_within};
 use super::*;
-use crate::budget::{Budget, Interrupt};
-use crate::eval::Network;
 use crate::game::testing::*;
-use crate::game::{Board, Color, Point, Rule, Size, Threats};
-use crate::score::Score;
-use crate::table::Table;
-use crate::team::Team;
+use crate::game::{Board, Color, Point, Rule, Score, Size, Threats};
+use crate::nnue::Network;
+use crate::resources::{Budget, ThreadPool, TranspositionTable};
 
 fn nodes(count: u64) -> Budget {
-    Budget::new(Instant::now(), Duration::MAX, count, Interrupt::default())
+    Budget::of_nodes(count)
 }
 
-fn solve_with(board: &Board, goal: Goal, table: &Table, team: &Team, budget: u64) -> Verdict {
-    solve(board, goal, Means { table, network: &Network::built_in(), budget: &nodes(budget) }, team)
+fn solve_with(
+    board: &Board,
+    goal: Goal,
+    table: &TranspositionTable,
+    pool: &ThreadPool,
+    budget: u64,
+) -> Verdict {
+    solve(
+        board,
+        goal,
+        SolverContext { table, network: &Network::built_in(), budget: &nodes(budget) },
+        pool,
+    )
 }
 
 fn verdict(board: &Board, attack: Attack, budget: u64) -> Verdict {
-    solve_with(board, attack.into(), &Table::new(1 << 20), &Team::default(), budget)
+    solve_with(board, attack.into(), &TranspositionTable::new(1 << 20), &ThreadPool::new(1), budget)
 }
 
 fn first_move(verdict: Verdict) -> Option<Point> {
@@ -76,8 +82,12 @@ fn defences_are_exactly_the_moves_that_stop_every_winning_four() {
             let left = board.points_making(attacker, Threats::WINNING_FOUR);
             let stopped = left.into_iter().all(|four| !board.is_legal(four));
             board.undo();
-            let in_doubt = board.rule().has_fouls(attacker) && may_foul && !stopped;
-            assert!(defences.contains(point) == stopped || in_doubt, "{} {point}", board.rule());
+            let in_surprisal = board.rule().has_fouls(attacker) && may_foul && !stopped;
+            assert!(
+                defences.contains(point) == stopped || in_surprisal,
+                "{} {point}",
+                board.rule()
+            );
         }
     }
     assert!(threes > 300);
@@ -113,13 +123,13 @@ fn claimed_distances_hold_against_exhaustive_play() {
 
 #[test]
 fn solved_wins_survive_every_defence() {
-    let teams = [Team::new(1), Team::new(3)];
+    let teams = [ThreadPool::new(1), ThreadPool::new(3)];
     for (attack, count) in
         [(Attack::Fours, 1500), (Attack::ThreesAndFours, 400), (Attack::Quiet, 200)]
     {
         let mut wins = 0;
         for (n, mut board) in positions(count, 8, 22, Threats::FOUR | Threats::FIVE).enumerate() {
-            let table = Table::new(1 << 20);
+            let table = TranspositionTable::new(1 << 20);
             let solve = |board: &Board, limit| {
                 solve_with(board, attack.into(), &table, &teams[n / 2 % 2], limit)
             };
@@ -134,11 +144,12 @@ fn solved_wins_survive_every_defence() {
 
 #[test]
 fn a_limit_on_plies_keeps_exactly_the_short_wins() {
-    let (table, team, mut verdicts) = (Table::new(1 << 20), Team::default(), [0; 2]);
+    let (table, pool, mut verdicts) =
+        (TranspositionTable::new(1 << 20), ThreadPool::new(1), [0; 2]);
     for board in positions(1500, 7, 30, Threats::FOUR | Threats::FIVE) {
         if first_move(verdict(&board, Attack::ThreesAndFours, 3000)).is_some() {
             let goal = Goal { attack: Attack::Quiet, within: Some(5) };
-            let is_found = first_move(solve_with(&board, goal, &table, &team, u64::MAX)).is_some();
+            let is_found = first_move(solve_with(&board, goal, &table, &pool, u64::MAX)).is_some();
             let exists = wins_within(&SlowBoard::of(&board), board.side(), 5);
             assert_eq!(is_found, exists, "{}", SlowBoard::of(&board));
             verdicts[usize::from(is_found)] += 1;

@@ -6,7 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use kaya::internals::{Board, Color, Point, Rule, Score, Size};
+use kaya::training::ThreatLevel;
+use kaya::{Color, Point, Rule, Score, Size};
 
 const MAGIC: &[u8; 8] = b"KAYAGAME";
 const VERSION: u32 = 1;
@@ -47,17 +48,30 @@ impl Game {
         self.opening.iter().copied().chain(self.turns[..turn].iter().map(|turn| turn.played))
     }
 
-    /// The board after the last turn, from which each turn can be undone.
-    pub fn last_board(&self) -> Board {
-        let mut board = Board::from_moves(self.rule, self.size, &self.opening);
-        self.turns.iter().for_each(|turn| board.play(turn.played));
-        board
+    /// The threats in the position of each turn, as far as the moves are legal.
+    pub fn threat_levels(&self) -> Vec<ThreatLevel> {
+        let mut levels = Vec::new();
+        if let Ok(mut game) = kaya::Game::from_moves(self.rule, self.size, &self.opening) {
+            for turn in &self.turns {
+                let level = ThreatLevel::of(&game);
+                if game.play(turn.played).is_err() {
+                    break;
+                }
+                levels.push(level);
+            }
+        }
+        levels
+    }
+
+    /// Who moves in `turn`.
+    pub fn mover(&self, turn: usize) -> Color {
+        Color::BOTH[(self.opening.len() + turn) % 2]
     }
 
     /// `None` for a draw.
     pub fn winner(&self) -> Option<Color> {
         let last = self.turns.last().filter(|turn| turn.score.is_proven())?;
-        let mover = Color::after(self.opening.len() + self.turns.len() - 1);
+        let mover = self.mover(self.turns.len() - 1);
         Some(if last.score.is_win() { mover } else { !mover })
     }
 

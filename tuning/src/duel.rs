@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use kaya::internals::generate::{self, Random, Sieve};
-use kaya::internals::{Board, Engine, Limits, Network, Params, Pentanomial, Progress};
+use kaya::tools::{Pentanomial, Progress, Random, Sieve, random_for, small_engine};
+use kaya::training::Params;
+use kaya::{Engine, Game, Limits, Network};
 use rayon::prelude::*;
 
 use crate::{files, leagues};
@@ -54,13 +55,13 @@ impl Duel {
 
 fn set(params: &mut Params, setting: &str) -> Result<()> {
     let (name, value) = setting.split_once('=').context("expected NAME=VALUE")?;
-    let knob = params
-        .knobs()
+    let tunable = params
+        .tunables()
         .into_iter()
-        .find(|knob| knob.name == name)
+        .find(|tunable| tunable.name == name)
         .context("no parameter has that name")?;
-    let value = value.parse().ok().filter(|value| knob.range.contains(value));
-    *knob.value = value.with_context(|| format!("expected a number in {:?}", knob.range))?;
+    let value = value.parse().ok().filter(|value| tunable.range.contains(value));
+    *tunable.value = value.with_context(|| format!("expected a number in {:?}", tunable.range))?;
     Ok(())
 }
 
@@ -75,8 +76,8 @@ impl Side {
     }
 
     fn engine(&self) -> Engine {
-        let mut engine = generate::small_engine(&self.network);
-        engine.params = self.params.clone();
+        let mut engine = small_engine(&self.network);
+        engine.set_params(self.params.clone());
         engine
     }
 }
@@ -85,9 +86,8 @@ impl Side {
 pub fn play(sides: &[Side; 2], pairs: u32, nodes: u64, seed: u64) -> Pentanomial {
     log::info!("playing {pairs} pairs of games at {nodes} nodes a move");
     let progress = Progress::new("pairs", 0, pairs.into());
-    let one = |index| {
-        play_pair(sides, nodes, &mut generate::random_for(seed, DUEL_STREAM + u64::from(index)))
-    };
+    let one =
+        |index| play_pair(sides, nodes, &mut random_for(seed, DUEL_STREAM + u64::from(index)));
     let results: Vec<_> =
         (0..pairs).into_par_iter().map(one).inspect(|_| progress.advance(String::new)).collect();
     let mut counts = Pentanomial::default();
@@ -102,23 +102,22 @@ pub fn summary(results: &Pentanomial) -> String {
 
 /// The first side's half-points, from 0 to 4, on one opening played with both colours.
 pub fn play_pair(sides: &[Side; 2], nodes: u64, random: &mut Random) -> usize {
-    let (rule, size, opening) = leagues::start(&NEARLY_EVEN, &mut sides[1].engine(), random);
-    let board = Board::from_moves(rule, size, &opening);
+    let game = leagues::start(&NEARLY_EVEN, &mut sides[1].engine(), random);
     let [first, second] = sides;
-    play_game([first, second], board.clone(), nodes) + 2 - play_game([second, first], board, nodes)
+    play_game([first, second], game.clone(), nodes) + 2 - play_game([second, first], game, nodes)
 }
 
 /// The half-points of the side that moves first. A proven score ends the game, and on a full
 /// board the search has no move.
-fn play_game(sides: [&Side; 2], mut board: Board, nodes: u64) -> usize {
+fn play_game(sides: [&Side; 2], mut game: Game, nodes: u64) -> usize {
     let mut engines = sides.map(Side::engine);
-    let limits = Limits { nodes: Some(nodes), ..Limits::none() };
+    let limits = Limits::none().nodes(nodes);
     for turn in 0..MAX_TURNS {
-        let Some(report) = engines[turn % 2].search(&board, &limits, |_| {}) else { break };
+        let Ok(report) = engines[turn % 2].search(&game, &limits, |_| {}) else { break };
         if report.score().is_proven() {
             return 2 * usize::from(report.score().is_win() == (turn % 2 == 0));
         }
-        board.play(report.best());
+        game.play(report.best()).expect("a search's move is on an empty point");
     }
     1
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use kaya::internals::Network;
+use kaya::Network;
 
 /// The weights at `path`, or else the built-in ones.
 pub fn network(path: Option<&Path>) -> Result<Arc<Network>> {
-    Ok(path.map_or_else(|| Ok(Network::built_in()), Network::load)?)
+    Ok(path.map_or_else(|| Ok(Network::built_in()), kaya::tools::load_network)?)
 }
 
 /// The bytes at `path`, or `None` if there is no such file.
@@ -22,7 +22,7 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    kaya::files::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    kaya::tools::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Fails if there is a file at `path` that `is_own` does not accept.

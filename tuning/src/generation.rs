@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use kaya::internals::{Model, Network, Shard};
+use kaya::Network;
+use kaya::tools::Shard;
+use kaya::training::Model;
 
 use crate::duel::{self, Side};
 use crate::files;
@@ -52,7 +54,7 @@ pub struct Generation {
 
 impl Generation {
     pub fn run(&self) -> Result<()> {
-        let from = self.from.as_deref().map(Network::load).transpose()?;
+        let from = self.from.as_deref().map(kaya::tools::load_network).transpose()?;
         let _lock = files::lock_folder(&self.out)?;
         let recipe = self.recipe(from.as_deref());
         let is_recorded = self.check_recipe(&recipe)?;
@@ -72,7 +74,7 @@ impl Generation {
                 self.breed(number, best)?;
                 self.record(&recipe)?;
             }
-            best = Network::load(&self.winner(number))?;
+            best = kaya::tools::load_network(&self.winner(number))?;
             if self.finished().last() == Some(number) {
                 self.check_best()?;
                 files::replace(&self.out.join("best.net"), &best.model().encode())?;
@@ -134,7 +136,7 @@ impl Generation {
         if !path.exists() {
             return Ok(from.unwrap_or_else(Network::built_in));
         }
-        let parent = Network::load(&path)?;
+        let parent = kaya::tools::load_network(&path)?;
         ensure!(
             from.is_none_or(|from| from.model().values() == parent.model().values()),
             "{} is of another run, which began with other weights; choose another --out",
@@ -146,7 +148,8 @@ impl Generation {
     /// `best.net` may be replaced only while a generation's folder has the same weights.
     fn check_best(&self) -> Result<()> {
         files::check_own(&self.out.join("best.net"), |bytes| {
-            let winners = self.finished().map(|number| Network::load(&self.winner(number)));
+            let winners =
+                self.finished().map(|number| kaya::tools::load_network(&self.winner(number)));
             winners.flatten().any(|winner| holds(bytes, &winner))
         })
     }

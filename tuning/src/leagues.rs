@@ -1,7 +1,7 @@
 //! The mix of rules, boards and openings on which Kaya trains and is tested.
 
-use kaya::internals::generate::{self, Random, Sieve};
-use kaya::internals::{Engine, Point, Rule, Size};
+use kaya::tools::{Random, Sieve, random_opening};
+use kaya::{Engine, Game, Rule, Size};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -22,18 +22,14 @@ const LEAGUES: [(Rule, i64, u32); 13] = [
     (Rule::ExactCaro, 20, 1),
 ];
 
-/// A league, and an opening for it that passes `sieves`.
-pub fn start(
-    sieves: &[Sieve],
-    engine: &mut Engine,
-    random: &mut Random,
-) -> (Rule, Size, Vec<Point>) {
+/// A game in one of the leagues, after an opening that passes `sieves`.
+pub fn start(sieves: &[Sieve], engine: &mut Engine, random: &mut Random) -> Game {
     let &(rule, side, _) =
         LEAGUES.choose_weighted(random, |league| league.2).expect("weights are set");
     let mut side = || if side == 0 { random.random_range(7..=22) } else { side };
     let size = Size::new(side(), side()).expect("the sides are in range");
     // Untrained weights may find nothing even, and then any opening will do.
     let mut tries = std::iter::repeat_n(sieves, 200).chain(std::iter::repeat(&[][..]));
-    let opening = tries.find_map(|sieves| generate::attempt(rule, size, sieves, engine, random));
-    (rule, size, opening.unwrap_or_default())
+    let opening = tries.find_map(|sieves| random_opening(rule, size, sieves, engine, random));
+    opening.unwrap_or_else(|| Game::new(rule, size))
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use kaya::internals::generate::{self, Sieve};
-use kaya::internals::{Board, Limits, Network, Point, Progress, Score, Shard, Situation};
+use kaya::tools::{Progress, Shard, Sieve, random_for, small_engine};
+use kaya::training::ThreatLevel;
+use kaya::{Limits, Network, Point, Score};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 use rayon::prelude::*;
@@ -96,8 +97,8 @@ impl SelfPlay {
 }
 
 /// The chance that the move in such a position is a random one.
-pub fn exploration_chance(situation: &Situation, score: Score) -> f64 {
-    f64::from(*situation == Situation::Free && !score.is_proven()) / EXPLORE_ONE_IN
+pub fn exploration_chance(level: ThreatLevel, score: Score) -> f64 {
+    f64::from(level == ThreatLevel::Free && !score.is_proven()) / EXPLORE_ONE_IN
 }
 
 /// Whether a game is too long, or has been level for too long, to teach more.
@@ -108,23 +109,23 @@ fn is_drawn(turns: &[Turn]) -> bool {
 
 /// The game with `index` of the run with `seed`.
 pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
-    let mut random = generate::random_for(seed, index);
-    let mut engine = generate::small_engine(network);
-    let (rule, size, opening) = leagues::start(&PLAYABLE, &mut engine, &mut random);
-    let mut board = Board::from_moves(rule, size, &opening);
-    let limits = Limits { nodes: Some(nodes), ..Limits::none() };
+    let mut random = random_for(seed, index);
+    let mut engine = small_engine(network);
+    let mut game = leagues::start(&PLAYABLE, &mut engine, &mut random);
+    let (rule, size) = (game.rule(), game.size());
+    let opening = game.moves().iter().flatten().copied().collect();
+    let limits = Limits::none().nodes(nodes);
     let mut turns = Vec::new();
-    while let Some(report) = engine.search(&board, &limits, |_| {}) {
-        let (best, score, situation) = (report.best(), report.score(), Situation::of(&board));
-        let explores = random.random_bool(exploration_chance(&situation, score));
-        let near = |&point: &Point| point.distance(best) <= 2 && board.is_legal(point);
-        let stray = explores.then(|| size.points().filter(near).choose(&mut random)).flatten();
+    while let Ok(report) = engine.search(&game, &limits, |_| {}) {
+        let (best, score, level) = (report.best(), report.score(), ThreatLevel::of(&game));
+        let explores = random.random_bool(exploration_chance(level, score));
+        let near = |&point: &Point| point.distance(best) <= 2;
+        let stray = explores.then(|| game.legal_moves().filter(near).choose(&mut random)).flatten();
         let played = stray.unwrap_or(best);
         turns.push(Turn { played, best, score });
-        if matches!(situation, Situation::Decided(_)) || is_drawn(&turns) {
+        if level == ThreatLevel::Decided || is_drawn(&turns) || game.play(played).is_err() {
             break;
         }
-        board.play(played);
     }
     Game { index, rule, size, opening, turns }
 }

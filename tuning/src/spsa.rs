@@ -8,15 +8,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use kaya::internals::generate::random_for;
-use kaya::internals::{Network, Params, Progress};
+use kaya::Network;
+use kaya::tools::{Progress, random_for};
+use kaya::training::Params;
 use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::duel::{self, Side};
 use crate::files;
 
-const MAGIC: &str = "kaya-spsa 1";
+const MAGIC: &str = "kaya-spsa 2";
+/// The same but for the names of the parameters.
+const MAGIC_1: &str = "kaya-spsa 1";
 /// The pairs played from the same values. It is fixed, so that the cores do not change the result.
 const BATCH: u32 = 32;
 
@@ -76,8 +79,8 @@ impl Spsa {
         drop(progress);
 
         let mut tuned = state.params(std::iter::repeat(0.0));
-        for (knob, present) in tuned.knobs().iter().zip(Params::default().knobs()) {
-            println!("{} = {} (now {})", knob.name, knob.value, present.value);
+        for (tunable, present) in tuned.tunables().iter().zip(Params::default().tunables()) {
+            println!("{} = {} (now {})", tunable.name, tunable.value, present.value);
         }
         let sides = [Side { network: Arc::clone(&network), params: tuned }, Side::new(network)];
         println!(
@@ -107,7 +110,7 @@ struct State {
     recipe: String,
     /// The pairs played.
     pairs: u32,
-    /// In the order of [`Params::knobs`].
+    /// In the order of [`Params::tunables`].
     values: Vec<f64>,
     /// The file's values for parameters that this search does not have. They stay in the file.
     unknown: BTreeMap<String, f64>,
@@ -115,31 +118,34 @@ struct State {
 
 impl State {
     fn new(recipe: String) -> Self {
-        let values = Params::default().knobs().iter().map(|knob| f64::from(*knob.value)).collect();
+        let values =
+            Params::default().tunables().iter().map(|tunable| f64::from(*tunable.value)).collect();
         Self { recipe, pairs: 0, values, unknown: BTreeMap::new() }
     }
 
     /// The values, each moved by so many of its steps.
     fn params(&self, steps: impl Iterator<Item = f64>) -> Params {
         let mut params = Params::default();
-        for ((knob, value), steps) in params.knobs().into_iter().zip(&self.values).zip(steps) {
-            *knob.value = knob.within_range(value + steps * f64::from(knob.step)).round() as i32;
+        for ((tunable, value), steps) in params.tunables().into_iter().zip(&self.values).zip(steps)
+        {
+            *tunable.value =
+                tunable.within_range(value + steps * f64::from(tunable.step)).round() as i32;
         }
         params
     }
 
     fn shift(&mut self, steps: &[f64]) {
-        for ((knob, value), steps) in
-            Params::default().knobs().iter().zip(&mut self.values).zip(steps)
+        for ((tunable, value), steps) in
+            Params::default().tunables().iter().zip(&mut self.values).zip(steps)
         {
-            *value = knob.within_range(*value + steps * f64::from(knob.step));
+            *value = tunable.within_range(*value + steps * f64::from(tunable.step));
         }
     }
 
     fn to_text(&self) -> String {
         let mut text = format!("{MAGIC}\n{}\nplayed {}\n", self.recipe, self.pairs);
-        for (knob, value) in Params::default().knobs().iter().zip(&self.values) {
-            text += &format!("{} {value}\n", knob.name);
+        for (tunable, value) in Params::default().tunables().iter().zip(&self.values) {
+            text += &format!("{} {value}\n", tunable.name);
         }
         for (name, value) in &self.unknown {
             text += &format!("{name} {value}\n");
@@ -150,22 +156,44 @@ impl State {
     /// Values go by name, so a run outlives a change of the search's parameters.
     fn resume(&mut self, text: &str) -> Result<()> {
         let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-        ensure!(lines.next() == Some(MAGIC), "it is not a {MAGIC} file");
+        let magic = lines.next().unwrap_or_default();
+        ensure!([MAGIC, MAGIC_1].contains(&magic), "it is not a {MAGIC} file");
         let recipe = lines.next().unwrap_or_default();
         ensure!(recipe == self.recipe, "it is of another run ({recipe}); choose another --out");
         let fields = lines.filter(|line| !line.is_empty()).map(parse_field);
         let mut fields = fields.collect::<Result<BTreeMap<_, _>>>()?;
+        if magic == MAGIC_1 {
+            fields = fields.into_iter().map(|(name, value)| (name_since_2(&name), value)).collect();
+        }
         self.pairs = fields.remove("played").context("expected a line `played NUMBER`")? as u32;
-        for (knob, value) in Params::default().knobs().iter().zip(&mut self.values) {
-            match fields.remove(knob.name) {
+        for (tunable, value) in Params::default().tunables().iter().zip(&mut self.values) {
+            match fields.remove(tunable.name) {
                 Some(stored) => *value = stored,
-                None => log::warn!("the file has no {}, which starts at {value}", knob.name),
+                None => log::warn!("the file has no {}, which starts at {value}", tunable.name),
             }
         }
         fields.keys().for_each(|name| log::warn!("the search has no parameter {name}"));
         self.unknown = fields;
         Ok(())
     }
+}
+
+/// The present name of a parameter of version 1.
+fn name_since_2(name: &str) -> String {
+    const STARTS: [(&str, &str); 9] = [
+        ("futility_", "rfp_"),
+        ("unguided_", "iir_"),
+        ("second_look_", "precise_policy_"),
+        ("move_count_", "lmp_"),
+        ("appeal_", "policy_margin_"),
+        ("reduction_appeal", "lmr_policy"),
+        ("reduction_", "lmr_"),
+        ("least_reduced_", "lmr_least_"),
+        ("narrow_", "lmr_narrow_"),
+    ];
+    let renamed =
+        STARTS.iter().find_map(|(old, new)| Some([new, name.strip_prefix(old)?].concat()));
+    renamed.unwrap_or(name.into()).replace("spread", "uncertainty").replace("doubt", "surprisal")
 }
 
 fn parse_field(line: &str) -> Result<(String, f64)> {
@@ -179,8 +207,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_value_of_version_1_finds_its_parameter() {
+        let text = include_str!("../tests/commands/files/spsa.txt");
+        let mut state = State::new(text.lines().nth(1).unwrap().into());
+        state.resume(text).unwrap();
+        let stored = text.lines().skip(3).map(|line| parse_field(line).unwrap().1);
+        assert_eq!((state.values, state.unknown), (stored.collect(), BTreeMap::new()));
+    }
+
+    #[test]
     fn values_are_resumed_by_name_and_none_is_lost() {
-        let name = Params::default().knobs()[1].name;
+        let name = Params::default().tunables()[1].name;
         let mut state = State::new("recipe".into());
         let mut expected = state.values.clone();
         expected[1] = 12.5;

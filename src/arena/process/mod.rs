@@ -17,7 +17,7 @@ use std::{env, thread};
 use anyhow::{Context, Result};
 
 use super::contestant::{BUILT_IN, Contestant};
-use crate::line_reader;
+use crate::protocol::line_reader;
 use group::ProcessGroup;
 use output::Diagnostics;
 pub use output::Reply;

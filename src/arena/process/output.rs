@@ -6,7 +6,7 @@ use std::mem::take;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::arena::result::ReportedScore;
-use crate::line_reader;
+use crate::protocol::line_reader;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {

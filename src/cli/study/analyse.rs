@@ -12,7 +12,7 @@ use crate::cli::interrupt;
 use crate::cli::terminal::{print, print_json, spaced};
 use crate::game::{Board, Color, Point};
 use crate::record::Rows;
-use crate::search::{Limits, Report, Variation};
+use crate::search::{Report, Variation};
 use crate::study::analysis::Analysis;
 use crate::study::value::Value;
 use crate::study::{diagram, shapes};
@@ -34,14 +34,14 @@ impl Analyse {
         let record = self.source.one()?.record;
         let (board, rows) = (open_position(&record)?, record.rows.unwrap_or_default());
         let effort = self.work.effort()?;
-        let limits = Limits { lines: self.lines.get(), ..effort.start().limits(1) };
-        let report = self.work.timed(|| self.work.engine().search(&board, &limits, |_| {}));
+        let limits = effort.start().limits(1).multi_pv(self.lines.get());
+        let report = self.work.timed(|| self.work.engine().search_board(&board, &limits, |_| {}));
         let report = report.context("the board is full")?;
         match self.work.json {
             true => print_json(&as_json(&board, &report))?,
             false => print(&as_text(&board, rows, &report))?,
         }
-        Ok(interrupt::exit_code(&effort.interrupt))
+        Ok(interrupt::exit_code(&effort.stop_signal))
     }
 }
 

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 
 use crate::arena::time_control::milliseconds;
 use crate::cli::interrupt;
-use crate::eval::Network;
 use crate::game::{Board, Outcome};
+use crate::nnue::Network;
 use crate::protocol::usable_threads;
 use crate::record::Record;
 use crate::search::{Engine, Resources};
@@ -72,14 +72,14 @@ impl Work {
     /// From here on Ctrl-C ends the searches, and not the process.
     pub fn effort(&self) -> Result<Effort> {
         let nodes = self.nodes.map(NonZero::get);
-        Ok(Effort { time: self.time, nodes, interrupt: interrupt::on_ctrl_c()? })
+        Ok(Effort { time: self.time, nodes, stop_signal: interrupt::on_ctrl_c()? })
     }
 
     /// Runs `work`, and shows the time going by.
     pub fn timed<T>(&self, work: impl FnOnce() -> T) -> T {
         match self.nodes {
             Some(_) => work(),
-            None => crate::progress::timed(self.time, work),
+            None => crate::arena::progress::timed(self.time, work),
         }
     }
 }

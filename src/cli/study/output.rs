@@ -6,7 +6,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
-use crate::files;
+use crate::record::files;
 
 /// A kind of file: its name in a message, and how to know it by its first bytes.
 #[derive(Clone, Copy)]

@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use super::options::Work;
 use super::output::{Kind, Output};
 use super::source::Source;
+use crate::arena::progress::Progress;
 use crate::cli::interrupt;
 use crate::cli::terminal::{counted, note, print, print_json};
 use crate::game::Color;
-use crate::progress::Progress;
 use crate::record::Record;
 use crate::study::{move_name, page, review};
 
@@ -54,7 +54,7 @@ impl Review {
         };
         written?;
         printed?;
-        Ok(interrupt::exit_code(&effort.interrupt))
+        Ok(interrupt::exit_code(&effort.stop_signal))
     }
 }
 

@@ -11,16 +11,16 @@ use serde_json::{Value, json};
 use super::options::{Work, heading, open_position};
 use super::output::{Kind, Output};
 use super::source::Source;
+use crate::arena::progress::Progress;
 use crate::cli::interrupt;
 use crate::cli::terminal::{NO_ANSWER, counted, note, print, print_json, spaced};
-use crate::eval::Network;
 use crate::game::Board;
-use crate::progress::Progress;
+use crate::nnue::Network;
 use crate::record::{Move, Record, Rows, sgf};
+use crate::resources::ThreadPool;
 use crate::search::{Engine, Resources};
 use crate::study::solution::{Solution, SolveOptions, attack_of, solve};
 use crate::study::{Effort, diagram, explain};
-use crate::team::Team;
 use crate::threat::{Attack, Proof};
 
 /// The comment at the root of a proof, which also tells a proof from a game.
@@ -82,12 +82,12 @@ impl Solve {
                 "No win was found, so no proof was written{}",
                 old.unwrap_or_default()
             ));
-            if !effort.interrupt.is_set_off() {
+            if !effort.stop_signal.is_stopped() {
                 return Ok(NO_ANSWER.into());
             }
         }
         printed?;
-        Ok(interrupt::exit_code(&effort.interrupt))
+        Ok(interrupt::exit_code(&effort.stop_signal))
     }
 
     fn options(&self, shortest: bool) -> SolveOptions {
@@ -122,7 +122,7 @@ impl Solve {
                 let id = Some(game.title.clone()).filter(|title| !title.is_empty());
                 let id = id.unwrap_or_else(|| (place + 1).to_string());
                 let case = match open_position(game) {
-                    Ok(board) if effort.interrupt.is_set_off() => {
+                    Ok(board) if effort.stop_signal.is_stopped() => {
                         self.describe(id, game.rows, &board, &Solution::Unknown)
                     }
                     Ok(board) => {
@@ -136,7 +136,7 @@ impl Solve {
                 progress.advance(String::new);
             }
         };
-        Team::new(threads).run(work, |_| work());
+        ThreadPool::new(threads).run(work, |_| work());
         drop(progress);
         let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
         done.sort_by_key(|&(place, _)| place);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::cli::terminal::note;
 use crate::game::{Color, Rule, Size};
-use crate::record::{self, Cause, Overrides, Reading, Record, Rows, RuleChoice, text};
+use crate::record::{self, Cause, Overrides, Reading, Record, Rows, RuleChoice, files};
 
 /// The largest file that is read: some 100,000 games, or a proof of millions of moves.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -116,10 +116,10 @@ impl Source {
                     .context("cannot read the stones")
             }
             [path] if path == Path::new("-") => {
-                saved(text::read_from(io::stdin(), LARGEST_FILE)).context("cannot read the input")
+                saved(files::read_from(io::stdin(), LARGEST_FILE)).context("cannot read the input")
             }
             [path] if path.exists() || looks_like_a_file(path) => {
-                saved(text::read(path, LARGEST_FILE))
+                saved(files::read(path, LARGEST_FILE))
                     .with_context(|| format!("cannot read {}", path.display()))
             }
             words => {

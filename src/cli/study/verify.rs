@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::source::Source;
+use crate::arena::progress::Progress;
 use crate::cli::interrupt;
 use crate::cli::terminal::{NO_ANSWER, counted, print, print_json};
-use crate::progress::Progress;
 use crate::record::Reading;
 use crate::study::move_name;
 use crate::study::verify::{VerifyError, default_node_limit, verify};
@@ -39,12 +39,12 @@ struct Verdict {
 
 impl Verify {
     pub fn run(&self) -> Result<ExitCode> {
-        let (proofs, interrupt) = (self.source.all()?, interrupt::on_ctrl_c()?);
+        let (proofs, stop_signal) = (self.source.all()?, interrupt::on_ctrl_c()?);
         let progress = Progress::new("proofs", 0, proofs.len() as u64);
         let check = |proof: &Reading| {
             let tree = proof.tree();
             let limit = self.nodes.map_or(default_node_limit(&tree), NonZero::get);
-            let result = verify(&proof.record.start(), &tree, limit, &interrupt);
+            let result = verify(&proof.record.start(), &tree, limit, &stop_signal);
             progress.advance(String::new);
             describe(proof, result)
         };
@@ -71,7 +71,7 @@ impl Verify {
             }
         }
         Ok(match all_hold {
-            _ if interrupt.is_set_off() => interrupt::exit_code(&interrupt),
+            _ if stop_signal.is_stopped() => interrupt::exit_code(&stop_signal),
             Some(true) => ExitCode::SUCCESS,
             Some(false) => ExitCode::FAILURE,
             None => NO_ANSWER.into(),

@@ -2,11 +2,11 @@
 
 use std::arch::x86_64::*;
 
-use super::{Plane, Planes};
+use super::layout::{Plane, Planes};
 use crate::game::point::{MARGIN, Point, STRIDE, Size};
 use crate::game::point_set::{FIRST, PointSet};
+use crate::game::simd::memory::{load, load_half, store_half};
 use crate::game::threats::{Grader, Threats};
-use crate::simd::memory::{load, load_half, store_half};
 
 /// A vector holds sixteen points of a row, for Black in its low half and for White in its high
 /// half, so one byte shuffle looks up both colours in their own tables.

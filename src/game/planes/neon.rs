@@ -2,11 +2,11 @@
 
 use std::arch::aarch64::*;
 
-use super::{Plane, Planes};
+use super::layout::{Plane, Planes};
 use crate::game::point::{MARGIN, Point, STRIDE, Size};
 use crate::game::point_set::{FIRST, PointSet};
+use crate::game::simd::memory::{load, store};
 use crate::game::threats::{Grader, Threats};
-use crate::simd::memory::{load, store};
 
 /// A vector holds sixteen points of a row, for one colour.
 #[target_feature(enable = "neon")]

@@ -1,6 +1,6 @@
 //! The sweeps in plain Rust: the definition that the vector code must match.
 
-use super::{Plane, Planes};
+use super::layout::{Plane, Planes};
 use crate::game::point::{Direction, Point, Size};
 use crate::game::point_set::PointSet;
 use crate::game::threats::{Grader, Threats};

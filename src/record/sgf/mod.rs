@@ -12,4 +12,5 @@ pub(super) use encoding::{check_escapes, declared_encoding};
 pub(super) use read::{is_in, read};
 pub(super) use rewrite::Source;
 pub use write::write;
+#[cfg(feature = "tools")]
 pub(crate) use write::write_tree;

@@ -4,8 +4,7 @@
 //! table how the game went on. Proofs then carry both ways: a move into a lost position wins, and
 //! a lost position stays lost whatever is played.
 
-use crate::game::{Board, Game, Outcome, Point, PointSet};
-use crate::score::Score;
+use crate::game::{Board, Game, Outcome, Point, Score};
 use crate::search::{Engine, Limits};
 use crate::study::draw::DrawProver;
 use crate::study::value::Value;
@@ -72,7 +71,7 @@ pub fn assess(
     }
     // A quarter of the time is kept for the rechecks.
     let reserve = count.div_ceil(3);
-    for ply in open.rev().take_while(|_| !schedule.is_interrupted()) {
+    for ply in open.rev().take_while(|_| !schedule.is_stopped()) {
         timeline.examine(ply, schedule.limits(ply + 1 + reserve));
         if ply < count {
             advance();
@@ -117,7 +116,7 @@ impl Timeline<'_> {
                 if board.legal(board.empty_points()).into_iter().eq([point]) {
                     self.known[ply] = Assessment::of(value);
                 } else {
-                    self.search(ply, &Limits { barred: PointSet::from_iter([point]), ..limits });
+                    self.search(ply, &limits.excluding([point]));
                 }
                 let known = &mut self.known[ply].value;
                 if known.score() < value.score() {
@@ -130,7 +129,7 @@ impl Timeline<'_> {
 
     fn search(&mut self, ply: usize, limits: &Limits) {
         let board = board_at(self.game, ply);
-        let Some(report) = self.engine.search(&board, limits, |_| {}) else { return };
+        let Some(report) = self.engine.search_board(&board, limits, |_| {}) else { return };
         let played = self.game.moves().get(ply).copied().flatten();
         let mirrored = played.filter(|point| report.lines[0].mirrors.contains(point));
         let line = mirrored.map_or_else(|| report.line().into(), |point| vec![point]);
@@ -181,7 +180,7 @@ impl Timeline<'_> {
         };
         let is_won = self.known[ply].value.is_win();
         let is_in_doubt = |timeline: &Self| {
-            is_won && !timeline.known[ply + 1].value.is_loss() && !schedule.is_interrupted()
+            is_won && !timeline.known[ply + 1].value.is_loss() && !schedule.is_stopped()
         };
         // Before a move is called a missed win: which move wins, and does this one win too?
         if is_in_doubt(self) && self.known[ply].line.is_empty() {
@@ -212,7 +211,7 @@ impl Timeline<'_> {
                 return;
             }
             board.play(point);
-            let (verdict, nodes) = self.engine.solve(&board, Attack::Quiet.into(), &limits);
+            let (verdict, nodes) = self.engine.solve_board(&board, Attack::Quiet.into(), &limits);
             board.undo();
             let Verdict::Win { plies, .. } = verdict else { return };
             longest = longest.max(plies);

@@ -1,12 +1,10 @@
-use std::time::Duration;
-
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use super::*;
-use crate::eval::Network;
 use crate::game::testing::*;
 use crate::game::{Game, Rule, Size, Threats, parse_points};
+use crate::nnue::Network;
 use crate::record::Finish;
 use crate::search::Resources;
 use crate::threat::referee::{loses_within, wins_within};
@@ -67,7 +65,7 @@ fn careless_game(rule: Rule, size: Size, random: &mut Random) -> Game {
         let board = game.board();
         let near = board.legal(board.points_near_stones()).into_iter().choose(random);
         let limits = Effort::of_nodes(200).start().limits(1);
-        let searched = || engine.search(board, &limits, |_| {}).unwrap().best();
+        let searched = || engine.search_board(board, &limits, |_| {}).unwrap().best();
         game.play(near.filter(|_| random.random_bool(0.2)).unwrap_or_else(searched)).unwrap();
     }
     game
@@ -84,7 +82,7 @@ fn a_proven_win_lasts_until_it_is_missed_in_any_game() {
         let (mut judged, stop_at) = (0, [usize::MAX, 0, 3, usize::MAX, 9, usize::MAX, usize::MAX]);
         let mut advance = || {
             if judged == stop_at[round as usize % 7] {
-                effort.interrupt.limit_to(Duration::ZERO);
+                effort.stop_signal.stop();
             }
             judged += 1;
         };

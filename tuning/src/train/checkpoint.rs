@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use kaya::internals::Model;
+use kaya::training::Model;
 
 use super::optimiser::Optimiser;
 use super::reading::Reading;
@@ -59,7 +59,7 @@ impl Checkpoint {
     /// Whether `bytes` are this model's weights, but for the part that is fitted after the steps.
     pub fn led_to(&self, bytes: &[u8]) -> bool {
         Model::decode(bytes).is_ok_and(|mut model| {
-            model.spread = self.model.spread;
+            model.uncertainty = self.model.uncertainty;
             model.values() == self.model.values()
         })
     }

@@ -1,6 +1,7 @@
 //! Whether trained weights mean in play what they meant in training.
 
-use kaya::internals::*;
+use kaya::Network;
+use kaya::training::{Model, add_scaled};
 
 use super::gradient::Pass;
 use super::samples::{Dataset, win_chance};
@@ -14,15 +15,13 @@ pub const QUANTISATION_LIMIT: f32 = 0.02;
 /// with nothing rounded and the engine's integers.
 pub fn quantisation_error(model: &Model, data: &Dataset) -> f32 {
     const POSITIONS_PER_RULE: usize = 1000;
-    let network = Network::new(Box::new(*model));
+    let network = Network::from(Box::new(*model));
     let mut errors = Vec::new();
     for samples in data.validation.batches(usize::MAX) {
         let spaced = samples.iter().copied().step_by(samples.len().div_ceil(POSITIONS_PER_RULE));
         let batch: Vec<_> = spaced.collect();
         for (&sample, head) in batch.iter().zip(Pass::exact().heads(model, data, &batch)) {
-            let (game, moves, _) = data.position(sample);
-            let board = Board::from_moves(game.rule, game.size, &moves);
-            let in_play = win_chance(Evaluator::new(&network, &board).evaluate(&board));
+            let in_play = win_chance(network.evaluate(&data.replay(sample)).value);
             errors.push((in_play - 1.0 / (1.0 + (-head.value).exp())).abs());
         }
     }
@@ -36,12 +35,13 @@ pub fn calibration<'a>(games: impl Iterator<Item = &'a Game>) -> String {
     for game in games {
         // A random move breaks the link between the scores before it and the result. Scores far
         // from the end are lost to that more often, so the remaining ones weigh more.
-        let (mut board, mut weight) = (game.last_board(), 1.0);
-        for turn in game.turns.iter().rev().take_while(|turn| turn.played == turn.best) {
-            board.undo();
-            weight /= 1.0 - selfplay::exploration_chance(&Situation::of(&board), turn.score) as f32;
+        let mut weight = 1.0;
+        let turns = game.turns.iter().zip(game.threat_levels()).enumerate().rev();
+        for (number, (turn, level)) in turns.take_while(|(_, (turn, _))| turn.played == turn.best) {
+            weight /= 1.0 - selfplay::exploration_chance(level, turn.score) as f32;
             let chance = win_chance(turn.score);
-            let points = game.winner().map_or(0.5, |winner| f32::from(winner == board.side()));
+            let points =
+                game.winner().map_or(0.5, |winner| f32::from(winner == game.mover(number)));
             if !turn.score.is_proven() {
                 let bin = &mut bins[((chance * BINS as f32) as usize).min(BINS - 1)];
                 add_scaled(bin, weight, &[1.0, chance, points]);

@@ -1,12 +1,16 @@
 //! The network in floating point: its loss on a batch, and the gradient of that loss.
 
-use kaya::internals::*;
+use kaya::Point;
+use kaya::training::{
+    CHANNELS, FEATURE_LIMIT, HIDDEN, HIDDEN_LIMIT, Inputs, LINE_LIMIT, LINE_SCALE, Mapped, Model,
+    POLICY, REFINEMENT_MARGIN, Variant, add_scaled, affine, clipped, line_steps,
+};
 use multiversion::multiversion;
 
 use super::layers::{Channels, Row, back, dot, gated};
 use super::loss::Loss;
+use super::refinement::{Context, Refined, Refinement};
 use super::samples::{Dataset, Sample};
-use super::second_look::{Look, Scene, SecondLook};
 
 /// One thread's scratch space, and the gradient that it finds.
 pub struct Pass {
@@ -14,23 +18,23 @@ pub struct Pass {
     /// gradient then passes straight through the rounding, and is no longer exact.
     rounds: bool,
     pub gradient: Box<Model>,
-    /// For each variant and letter, 1 + its place in `generated`, or 0 if not met in this batch.
+    /// For each variant and pattern, 1 + its place in `mapped`, or 0 if not met in this batch.
     slots: Vec<[u32; 1 << 14]>,
-    generated: Vec<Generated>,
-    /// A line of zeros, then two for each of `generated`: straight and diagonal.
+    mapped: Vec<Mapped>,
+    /// A line of zeros, then two for each of `mapped`: straight and diagonal.
     lines: Vec<Row>,
     line_gradients: Vec<Row>,
-    scene: Scene,
+    context: Context,
     /// The empty points of the current position, each with its four places in `lines`.
     points: Vec<(Point, [u32; 4])>,
     /// The number of other empty points: those in line with no stone, whose features are zero.
     silent: f32,
     features: Vec<Row>,
-    /// For each point, its logit after the first look, and later that logit's gradient.
+    /// For each point, its logit after the fast policy, and later that logit's gradient.
     logits: Vec<f32>,
-    /// The same after the second look.
-    second_logits: Vec<f32>,
-    second_look: SecondLook,
+    /// The same after the policy refinement.
+    refined_logits: Vec<f32>,
+    refinement: Refinement,
 }
 
 /// The head's work on one position.
@@ -39,7 +43,7 @@ pub struct Head {
     first: [f32; HIDDEN],
     pub second: [f32; HIDDEN],
     query: [f32; POLICY],
-    second_query: Look,
+    refinement_query: Refined,
     /// Its logit.
     pub value: f32,
 }
@@ -50,16 +54,16 @@ impl Pass {
             rounds: true,
             gradient: Model::zero(),
             slots: vec![[0; _]; Variant::COUNT],
-            generated: Vec::new(),
+            mapped: Vec::new(),
             lines: Vec::new(),
             line_gradients: Vec::new(),
-            scene: Scene::new(),
+            context: Context::new(),
             points: Vec::new(),
             silent: 0.0,
             features: Vec::new(),
             logits: Vec::new(),
-            second_logits: Vec::new(),
-            second_look: SecondLook::default(),
+            refined_logits: Vec::new(),
+            refinement: Refinement::default(),
         }
     }
 
@@ -83,74 +87,67 @@ impl Pass {
         batch.iter().map(head).collect()
     }
 
-    /// The moves of one position, each with its logit after the second look.
+    /// The moves of one position, each with its logit after the policy refinement.
     #[cfg(test)]
     pub fn policy(&mut self, model: &Model, data: &Dataset, sample: Sample) -> Vec<(Point, f32)> {
         self.reset();
         self.read(model, data, sample);
         let head = self.forward(model);
         self.rate(model, &head);
-        self.points.iter().map(|&(point, _)| point).zip(self.second_logits.clone()).collect()
+        self.points.iter().map(|&(point, _)| point).zip(self.refined_logits.clone()).collect()
     }
 
     fn reset(&mut self) {
         self.gradient.values_mut().fill(0.0);
         self.slots.as_flattened_mut().fill(0);
-        self.generated.clear();
+        self.mapped.clear();
         self.lines.clear();
         self.line_gradients.clear();
         self.lines.push(Row([0.0; CHANNELS]));
         self.line_gradients.push(Row([0.0; CHANNELS]));
     }
 
-    /// Fills `scene` and `points`. Returns the place of the move to learn.
+    /// Fills `context` and `points`. Returns the place of the move to learn.
     #[inline(always)]
     fn read(&mut self, model: &Model, data: &Dataset, sample: Sample) -> Option<usize> {
         let (game, moves, best) = data.position(sample);
-        let variant = Variant::new(game.rule, Color::after(moves.len()));
-        let alphabet = variant.alphabet();
-        let mut stones = Lines::new(game.size);
-        for (n, &point) in moves.iter().enumerate() {
-            stones.toggle(point, Color::after(moves.len() - n).into());
-        }
+        let inputs = Inputs::new(game.rule, game.size, moves);
         self.points.clear();
         self.silent = 0.0;
         let mut place = None;
         for point in game.size.points() {
-            if stones.cell(point) != Cell::Empty {
+            if !inputs.is_empty(point) {
                 continue;
             }
-            let windows = Direction::ALL.map(|direction| stones.window(point, direction));
             if Some(point) == best {
                 place = Some(self.points.len());
-            } else if windows.iter().all(|window| !window.has_stones()) {
+            } else if !inputs.has_stones(point) {
                 self.silent += 1.0;
-                self.scene.rows[point.index()] = [0; 4];
+                self.context.rows[point.index()] = [0; 4];
                 continue;
             }
             let mut lines = [0; 4];
-            for direction in Direction::ALL {
-                let letter = alphabet.letter(windows[direction as usize]);
-                let slot = self.slot(model, variant, letter.into());
-                lines[direction as usize] = 1 + 2 * slot + direction as u32 / 2;
+            for (direction, pattern) in inputs.patterns(point).into_iter().enumerate() {
+                let slot = self.slot(model, inputs.variant(), pattern.into());
+                lines[direction] = 1 + 2 * slot + direction as u32 / 2;
             }
             self.points.push((point, lines));
-            self.scene.rows[point.index()] = lines;
+            self.context.rows[point.index()] = lines;
         }
         self.logits.clear();
         self.logits.resize(self.points.len(), 0.0);
-        self.second_look.clear();
-        (self.scene.variant, self.scene.stones, self.scene.moves) = (variant, stones, moves);
+        self.refinement.clear();
+        self.context.inputs = inputs;
         place
     }
 
-    /// The place of a letter in `generated`. The generator runs once a batch for each letter met.
+    /// The place of a pattern in `mapped`. The mapping network runs once a batch for each pattern met.
     #[inline(always)]
-    fn slot(&mut self, model: &Model, variant: Variant, letter: usize) -> u32 {
-        if self.slots[variant.index()][letter] == 0 {
-            generate(self, model, variant, letter);
+    fn slot(&mut self, model: &Model, variant: Variant, pattern: usize) -> u32 {
+        if self.slots[variant.index()][pattern] == 0 {
+            map_pattern(self, model, variant, pattern);
         }
-        self.slots[variant.index()][letter] - 1
+        self.slots[variant.index()][pattern] - 1
     }
 
     #[inline(always)]
@@ -167,27 +164,35 @@ impl Pass {
         for sum in &mut pooled {
             *sum = (*sum + 0.25).sqrt() - 0.5;
         }
-        let first =
-            clipped(affine(&model.first, &pooled, self.scene.variant.index()), HIDDEN_LIMIT);
+        let first = clipped(
+            affine(&model.first, &pooled, self.context.inputs.variant().index()),
+            HIDDEN_LIMIT,
+        );
         let second = clipped(affine(&model.second, &first, 0), HIDDEN_LIMIT);
         let (query, [value]) = (affine(&model.query, &second, 0), affine(&model.value, &second, 0));
-        let second_query = affine(&model.second_query, &second, 0);
-        Head { pooled, first, second, query, second_query, value }
+        let refinement_query = affine(&model.refinement_query, &second, 0);
+        Head { pooled, first, second, query, refinement_query, value }
     }
 
-    /// Fills `logits` and `second_logits`.
+    /// Fills `logits` and `refined_logits`.
     #[inline(always)]
     fn rate(&mut self, model: &Model, head: &Head) {
         for (logit, Row(feature)) in self.logits.iter_mut().zip(&self.features) {
             *logit = dot(&head.query, policy_part(feature));
         }
-        let least = self.logits.iter().copied().fold(0.0, f32::max) - LOOK_MARGIN;
-        self.second_logits.clone_from(&self.logits);
-        for (place, logit) in self.second_logits.iter_mut().enumerate() {
+        let least = self.logits.iter().copied().fold(0.0, f32::max) - REFINEMENT_MARGIN;
+        self.refined_logits.clone_from(&self.logits);
+        for (place, logit) in self.refined_logits.iter_mut().enumerate() {
             if *logit >= least {
                 let point = self.points[place].0;
-                let seen = self.second_look.see(model, &self.scene, &self.lines, point, place);
-                *logit += dot(&head.second_query, seen);
+                let refined = self.refinement.refined_features(
+                    model,
+                    &self.context,
+                    &self.lines,
+                    point,
+                    place,
+                );
+                *logit += dot(&head.refinement_query, refined);
             }
         }
     }
@@ -197,10 +202,10 @@ impl Pass {
     fn judge_policy(&mut self, model: &Model, head: &Head, best: Option<usize>) -> Loss {
         let Some(best) = best else { return Loss::default() };
         self.rate(model, head);
-        // Shallow nodes play by the first look alone, so it must be good by itself too.
+        // Shallow nodes play by the fast policy alone, so it must be good by itself too.
         let first = Loss::of_policy(&mut self.logits, self.silent, best);
-        let second = Loss::of_policy(&mut self.second_logits, self.silent, best);
-        self.logits.iter_mut().zip(&self.second_logits).for_each(|(error, more)| *error += more);
+        let second = Loss::of_policy(&mut self.refined_logits, self.silent, best);
+        self.logits.iter_mut().zip(&self.refined_logits).for_each(|(error, more)| *error += more);
         first.unreported() + second
     }
 
@@ -218,14 +223,15 @@ impl Pass {
             1.0,
             &back(&model.value, &mut into.value, &head.second, &[value_error], 0),
         );
-        let (errors, lines) = (&self.second_logits, &mut self.line_gradients);
-        let query = self.second_look.backward(model, &head.second_query, errors, into, lines);
-        let more = back(&model.second_query, &mut into.second_query, &head.second, &query, 0);
+        let (errors, lines) = (&self.refined_logits, &mut self.line_gradients);
+        let query = self.refinement.backward(model, &head.refinement_query, errors, into, lines);
+        let more =
+            back(&model.refinement_query, &mut into.refinement_query, &head.second, &query, 0);
         add_scaled(&mut second, 1.0, &more);
         let second = gated(second, &head.second, HIDDEN_LIMIT);
         let first = back(&model.second, &mut into.second, &head.first, &second, 0);
         let first = gated(first, &head.first, HIDDEN_LIMIT);
-        let variant = self.scene.variant.index();
+        let variant = self.context.inputs.variant().index();
         let mut pooled = back(&model.first, &mut into.first, &head.pooled, &first, variant);
         for (error, root) in pooled.iter_mut().zip(&head.pooled) {
             *error /= root + 0.5;
@@ -246,23 +252,30 @@ impl Pass {
         }
     }
 
-    /// Carries the errors of all the batch's lines back through the generator.
+    /// Carries the errors of all the batch's lines back through the mapping network.
     #[inline(always)]
-    fn backward_generator(&mut self, model: &Model) {
+    fn backward_mapping(&mut self, model: &Model) {
         let into = &mut *self.gradient;
-        for (letter, &[straight, diagonal]) in
-            self.generated.iter().zip(self.line_gradients[1..].as_chunks().0)
+        for (pattern, &[straight, diagonal]) in
+            self.mapped.iter().zip(self.line_gradients[1..].as_chunks().0)
         {
-            let mut emitted: [f32; 2 * CHANNELS] = bytemuck::cast([straight.0, diagonal.0]);
-            for (error, value) in emitted.iter_mut().zip(&letter.emitted) {
+            let mut output: [f32; 2 * CHANNELS] = bytemuck::cast([straight.0, diagonal.0]);
+            for (error, value) in output.iter_mut().zip(&pattern.output) {
                 // In training a clipped number may still be pulled back into its range.
-                let stuck = (*value > letter.ceiling) & ((*error < 0.0) | !self.rounds)
+                let stuck = (*value > pattern.ceiling) & ((*error < 0.0) | !self.rounds)
                     | (*value < -LINE_LIMIT) & ((*error > 0.0) | !self.rounds);
                 *error = if stuck { 0.0 } else { *error };
             }
-            let blended = back(&model.emit, &mut into.emit, &letter.blended, &emitted, 0);
-            let symmetric = back(&model.blend, &mut into.blend, &letter.symmetric, &blended, 0);
-            for (inputs, end) in letter.inputs.iter().zip(&letter.ends) {
+            let hidden =
+                back(&model.mapping_output, &mut into.mapping_output, &pattern.hidden, &output, 0);
+            let symmetric = back(
+                &model.mapping_hidden,
+                &mut into.mapping_hidden,
+                &pattern.symmetric,
+                &hidden,
+                0,
+            );
+            for (inputs, end) in pattern.inputs.iter().zip(&pattern.ends) {
                 let error = gated(symmetric, end, f32::MAX);
                 for &input in inputs {
                     add_scaled(&mut into.embedding[usize::from(input)], 1.0, &error);
@@ -289,7 +302,7 @@ fn run(pass: &mut Pass, model: &Model, data: &Dataset, batch: &[Sample], learns:
         }
     }
     if learns {
-        pass.backward_generator(model);
+        pass.backward_mapping(model);
     }
     loss
 }
@@ -298,13 +311,13 @@ fn run(pass: &mut Pass, model: &Model, data: &Dataset, batch: &[Sample], learns:
     "x86_64+avx512f+avx512vl+avx512dq+avx512bw+bmi1+bmi2",
     "x86_64+avx2+bmi1+bmi2"
 ))]
-fn generate(pass: &mut Pass, model: &Model, variant: Variant, letter: usize) {
-    let generated = model.generate(variant, letter);
-    for mut line in generated.emitted.as_chunks::<CHANNELS>().0.iter().copied() {
+fn map_pattern(pass: &mut Pass, model: &Model, variant: Variant, pattern: usize) {
+    let mapped = model.map_pattern(variant, pattern);
+    for mut line in mapped.output.as_chunks::<CHANNELS>().0.iter().copied() {
         for value in &mut line {
-            let exact = value.clamp(-LINE_LIMIT, generated.ceiling);
+            let exact = value.clamp(-LINE_LIMIT, mapped.ceiling);
             *value = if pass.rounds {
-                f32::from(line_steps(exact, generated.ceiling)) / LINE_SCALE
+                f32::from(line_steps(exact, mapped.ceiling)) / LINE_SCALE
             } else {
                 exact
             };
@@ -312,8 +325,8 @@ fn generate(pass: &mut Pass, model: &Model, variant: Variant, letter: usize) {
         pass.lines.push(Row(line));
         pass.line_gradients.push(Row([0.0; CHANNELS]));
     }
-    pass.generated.push(generated);
-    pass.slots[variant.index()][letter] = pass.generated.len() as u32;
+    pass.mapped.push(mapped);
+    pass.slots[variant.index()][pattern] = pass.mapped.len() as u32;
 }
 
 #[inline(always)]

@@ -1,9 +1,9 @@
 //! What training minimises, and the figures that it reports.
 
-/// The weight of each look's cross-entropy beside the value's.
+/// The weight of each policy's cross-entropy beside the value's.
 const POLICY_WEIGHT: f32 = 0.1;
 
-/// Sums over positions.
+/// Accumulator over positions.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loss {
     positions: f64,
@@ -48,7 +48,7 @@ impl Loss {
         self.squared_error / self.positions.max(1.0)
     }
 
-    /// The mean cross-entropy of the policy, after its second look.
+    /// The mean cross-entropy of the policy, after its refinement.
     pub fn policy(&self) -> f64 {
         self.surprise / self.moves.max(1.0)
     }

@@ -8,19 +8,19 @@ mod loss;
 mod optimiser;
 mod plot;
 mod reading;
+mod refinement;
 mod revival;
 mod samples;
-mod second_look;
-mod spread;
 #[cfg(test)]
 mod tests;
+mod uncertainty;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use kaya::internals::generate::random_for;
-use kaya::internals::*;
+use kaya::tools::{Progress, random_for};
+use kaya::training::Model;
 use rayon::prelude::*;
 
 use crate::{data, files};
@@ -78,7 +78,7 @@ impl Train {
         let counts = [&data.training, &data.validation].map(samples::Pool::count);
         ensure!(!counts.contains(&0), "too few games: training needs at least 40");
         let model = match &self.from {
-            Some(path) => Box::new(*Network::load(path)?.model()),
+            Some(path) => Box::new(*kaya::tools::load_network(path)?.model()),
             None => optimiser::random_model(&mut random_for(self.seed, 0)),
         };
         let Self { steps, rate, seed, .. } = *self;
@@ -99,7 +99,7 @@ impl Train {
         }
         log::info!("training {}; {} steps are done", state.recipe, state.steps());
         self.fit(&data, &mut state)?;
-        spread::fit(&mut state.model, &data, BATCH, &mut random_for(!seed, 0));
+        uncertainty::fit(&mut state.model, &data, BATCH, &mut random_for(!seed, 0));
 
         let error = checks::quantisation_error(&state.model, &data);
         log::info!("in integers the expected score differs by {error:.4} on average");

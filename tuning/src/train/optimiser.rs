@@ -1,13 +1,13 @@
 //! The first weights, and the steps that improve them.
 
-use kaya::internals::generate::Random;
-use kaya::internals::*;
+use kaya::tools::Random;
+use kaya::training::{CHANNELS, HEAD_WEIGHT_LIMIT, HIDDEN, MAPPING, Model, add_scaled};
 use rand::RngExt;
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.99;
 const WEIGHT_DECAY: f32 = 0.05;
-/// A row of the second look's tables acts alone, and so needs longer steps than a dense layer.
+/// A row of the refinement's tables acts alone, and so needs longer steps than a dense layer.
 const TABLE_PACE: f32 = 4.0;
 
 /// Random weights that keep each layer's values near one, and the lines small.
@@ -16,15 +16,15 @@ pub fn random_model(random: &mut Random) -> Box<Model> {
     let mut fill =
         |values: &mut [f32], bound: f32| values.fill_with(|| random.random_range(-bound..bound));
     fill(model.embedding.as_flattened_mut(), 0.3);
-    fill(model.blend[..GENERATOR].as_flattened_mut(), 0.2);
-    fill(model.emit[..GENERATOR].as_flattened_mut(), 0.03);
+    fill(model.mapping_hidden[..MAPPING].as_flattened_mut(), 0.2);
+    fill(model.mapping_output[..MAPPING].as_flattened_mut(), 0.03);
     fill(model.first[..CHANNELS].as_flattened_mut(), 0.05);
     fill(model.second[..HIDDEN].as_flattened_mut(), 0.3);
     fill(model.query.as_flattened_mut(), 0.1);
     fill(model.value[..HIDDEN].as_flattened_mut(), 0.1);
     fill(model.gates.as_flattened_mut(), 0.1);
-    fill(model.bearings.as_flattened_mut(), 0.1);
-    fill(model.second_query.as_flattened_mut(), 0.02);
+    fill(model.last_moves.as_flattened_mut(), 0.1);
+    fill(model.refinement_query.as_flattened_mut(), 0.02);
     model
 }
 
@@ -54,14 +54,14 @@ impl Optimiser {
             *step = *mean * mean_scale / ((*variance * variance_scale).sqrt() + 1e-6);
         }
         orthogonalise(&mut step.embedding);
-        orthogonalise(&mut step.blend[..GENERATOR]);
-        orthogonalise(&mut step.emit[..GENERATOR]);
+        orthogonalise(&mut step.mapping_hidden[..MAPPING]);
+        orthogonalise(&mut step.mapping_output[..MAPPING]);
         orthogonalise(&mut step.first[..CHANNELS]);
         orthogonalise(&mut step.second[..HIDDEN]);
         orthogonalise(&mut step.query[..HIDDEN]);
-        orthogonalise(&mut step.second_query[..HIDDEN]);
-        let tables = step.gates.iter_mut().chain(&mut step.bearings);
-        tables.flatten().for_each(|step| *step *= TABLE_PACE);
+        orthogonalise(&mut step.refinement_query[..HIDDEN]);
+        let codebooks = step.gates.iter_mut().chain(&mut step.last_moves);
+        codebooks.flatten().for_each(|step| *step *= TABLE_PACE);
         for (weight, step) in model.values_mut().iter_mut().zip(step.values()) {
             *weight -= rate * (step + WEIGHT_DECAY * *weight);
             *weight = weight.clamp(-HEAD_WEIGHT_LIMIT, HEAD_WEIGHT_LIMIT);

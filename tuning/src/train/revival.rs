@@ -4,26 +4,26 @@
 //! that way. A dead unit becomes a copy of a living one with no outgoing weights, which leaves the
 //! network's function as it was.
 
-use kaya::internals::generate::Random;
-use kaya::internals::*;
+use kaya::tools::Random;
+use kaya::training::{CHANNELS, HIDDEN, MAPPING, Model, REFINEMENT};
 use rand::seq::IndexedRandom;
 
 /// `variance` holds each weight's recent squared gradients.
 pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
-    for (dead, donor) in donors(&variance.blend[..GENERATOR], random) {
+    for (dead, donor) in donors(&variance.mapping_hidden[..MAPPING], random) {
         copy_column(&mut model.embedding, donor, dead);
-        model.blend[dead].fill(0.0);
+        model.mapping_hidden[dead].fill(0.0);
     }
-    for (dead, donor) in donors(&variance.emit[..GENERATOR], random) {
-        copy_column(&mut model.blend, donor, dead);
-        model.emit[dead].fill(0.0);
+    for (dead, donor) in donors(&variance.mapping_output[..MAPPING], random) {
+        copy_column(&mut model.mapping_hidden, donor, dead);
+        model.mapping_output[dead].fill(0.0);
     }
     for (dead, donor) in donors(&variance.first[..CHANNELS], random) {
-        copy_column(&mut model.emit, donor, dead);
-        copy_column(&mut model.emit, CHANNELS + donor, CHANNELS + dead);
+        copy_column(&mut model.mapping_output, donor, dead);
+        copy_column(&mut model.mapping_output, CHANNELS + donor, CHANNELS + dead);
         model.first[dead].fill(0.0);
         clear_column(&mut model.query, dead);
-        clear_column(&mut model.second_query, dead.wrapping_sub(CHANNELS - LOOK));
+        clear_column(&mut model.refinement_query, dead.wrapping_sub(CHANNELS - REFINEMENT));
     }
     for (dead, donor) in donors(&variance.second[..HIDDEN], random) {
         copy_column(&mut model.first, donor, dead);
@@ -32,7 +32,7 @@ pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
     for (dead, donor) in donors(&variance.query[..HIDDEN], random) {
         copy_column(&mut model.second, donor, dead);
         model.query[dead].fill(0.0);
-        model.second_query[dead].fill(0.0);
+        model.refinement_query[dead].fill(0.0);
         model.value[dead].fill(0.0);
     }
 }

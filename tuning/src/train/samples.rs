@@ -1,7 +1,8 @@
 //! From games to the positions that are learnt from, each with its targets.
 
-use kaya::internals::generate::Random;
-use kaya::internals::*;
+use kaya::tools::Random;
+use kaya::training::{SCORE_SCALE, ThreatLevel};
+use kaya::{Point, Rule, Score};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ pub struct Sample {
     pub target: f32,
 }
 
-/// Samples, kept apart by rule: the generator's cost grows with the variants in a batch.
+/// Samples, kept apart by rule: the mapping network's cost grows with the variants in a batch.
 #[derive(Default)]
 pub struct Pool([Vec<Sample>; Rule::ALL.len()]);
 
@@ -75,6 +76,12 @@ impl Dataset {
         self.games[sample.game as usize].turns[usize::from(sample.turn)].score
     }
 
+    /// The position of `sample`, as the engine takes it.
+    pub fn replay(&self, sample: Sample) -> kaya::Game {
+        let (game, moves, _) = self.position(sample);
+        kaya::Game::from_moves(game.rule, game.size, &moves).expect("samples follow legal moves")
+    }
+
     /// The game of `sample`, the moves that lead to it, and the move to learn.
     pub fn position(&self, sample: Sample) -> (&Game, Vec<Point>, Option<Point>) {
         let (game, turn) = (&self.games[sample.game as usize], usize::from(sample.turn));
@@ -96,18 +103,17 @@ pub fn win_chance(score: Score) -> f32 {
 
 /// The positions of a game that a search would evaluate.
 fn samples(number: u32, game: &Game) -> Vec<Sample> {
-    let mut board = game.last_board();
     let (mut samples, mut next) = (Vec::new(), None);
-    for (number_of_turn, turn) in game.turns.iter().enumerate().rev() {
-        board.undo();
-        let situation = Situation::of(&board);
-        // A four is blocked without thought, so the score of that move says little.
-        let hindsight = if matches!(situation, Situation::FacingFour(_)) { 1.0 } else { HINDSIGHT };
+    for (number_of_turn, (turn, level)) in
+        game.turns.iter().zip(game.threat_levels()).enumerate().rev()
+    {
+        // A four is blocked with little thought, so the score of that move says little.
+        let hindsight = if level == ThreatLevel::Four { 1.0 } else { HINDSIGHT };
         let own = win_chance(turn.score);
         let later = next.filter(|_| turn.played == turn.best && !turn.score.is_proven());
         let target = later.map_or(own, |later: f32| own + hindsight * (1.0 - later - own));
         next = Some(target);
-        if matches!(situation, Situation::Free | Situation::FacingThree) && !wins_in_five(&board) {
+        if matches!(level, ThreatLevel::Three | ThreatLevel::Free) {
             let has_policy = !turn.score.is_loss();
             samples.push(Sample { game: number, turn: number_of_turn as u16, has_policy, target });
         }

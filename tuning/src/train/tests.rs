@@ -1,10 +1,11 @@
-use kaya::internals::generate::random_for;
-use kaya::internals::*;
+use kaya::tools::random_for;
+use kaya::training::{CHANNELS, HIDDEN, MAPPING, Model, UNCERTAINTY_LIMIT};
+use kaya::{Network, Point, Rule, Score, Size};
 use rand::RngExt;
 
 use super::gradient::Pass;
 use super::samples::Dataset;
-use super::{checks, optimiser, revival, spread};
+use super::{checks, optimiser, revival, uncertainty};
 use crate::data::{Game, Turn};
 use crate::selfplay;
 
@@ -18,7 +19,10 @@ fn dataset() -> Dataset {
 /// Along a random direction in each layer, the loss must change as the gradient says.
 #[test]
 fn the_gradient_matches_finite_differences() {
-    let (data, mut random) = (dataset(), random_for(1, 0));
+    // Stored games, so that no change to the search moves a position onto a kink of the loss.
+    let games = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/files/1-of-1.games");
+    let data = Dataset::new(crate::data::load(&[games.into()]).unwrap());
+    let mut random = random_for(1, 0);
     let model = optimiser::random_model(&mut random);
     let batch: Vec<_> = (0..6).flat_map(|_| data.training.draw(5, &mut random)).collect();
     let mut pass = Pass::exact();
@@ -28,15 +32,15 @@ fn the_gradient_matches_finite_differences() {
     type Layer = fn(&mut Model) -> &mut [f32];
     let layers: [Layer; 10] = [
         |model| model.embedding.as_flattened_mut(),
-        |model| model.blend.as_flattened_mut(),
-        |model| model.emit.as_flattened_mut(),
+        |model| model.mapping_hidden.as_flattened_mut(),
+        |model| model.mapping_output.as_flattened_mut(),
         |model| model.first.as_flattened_mut(),
         |model| model.second.as_flattened_mut(),
         |model| model.query.as_flattened_mut(),
         |model| model.value.as_flattened_mut(),
         |model| model.gates.as_flattened_mut(),
-        |model| model.bearings.as_flattened_mut(),
-        |model| model.second_query.as_flattened_mut(),
+        |model| model.last_moves.as_flattened_mut(),
+        |model| model.refinement_query.as_flattened_mut(),
     ];
     for (number, layer) in layers.into_iter().enumerate() {
         // Signs that follow the gradient keep the terms from cancelling into rounding noise.
@@ -62,7 +66,7 @@ fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
     let (data, mut model) = (dataset(), Box::new(*Network::built_in().model()));
     assert!(checks::quantisation_error(&model, &data) < checks::QUANTISATION_LIMIT);
     // Lines this faint are mostly rounded away, while the head still depends on them.
-    model.emit.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 20.0);
+    model.mapping_output.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 20.0);
     model.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 20.0);
     assert!(checks::quantisation_error(&model, &data) > checks::QUANTISATION_LIMIT);
 }
@@ -72,16 +76,12 @@ fn the_engine_rates_moves_as_the_trainer_does() {
     let (data, network, mut pass) = (dataset(), Network::built_in(), Pass::new());
     let mut errors = Vec::new();
     for sample in data.validation.batches(7).into_iter().map(|batch| batch[0]) {
-        let (game, moves, _) = data.position(sample);
-        let mut board = Board::from_moves(game.rule, game.size, &[]);
-        moves.iter().for_each(|&point| board.play(point));
-        let (mut evaluator, mut rated) = (Evaluator::new(&network, &board), RatedMoves::new());
-        evaluator.rate_closely(&board, board.empty_points(), i32::MIN, &mut rated);
+        let in_play = network.policy(&data.replay(sample));
         let logits = pass.policy(network.model(), &data, sample);
         let top = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
         for (point, logit) in logits.into_iter().filter(|&(_, logit)| logit > top - 3.0) {
-            let appeal = rated.iter().find(|rated| rated.point() == point).unwrap().appeal();
-            errors.push((appeal as f32 - 16.0 * (logit - top)).abs());
+            let &(_, sixteenths) = in_play.iter().find(|other| other.0 == point).unwrap();
+            errors.push((sixteenths as f32 - 16.0 * (logit - top)).abs());
         }
     }
     let mean = errors.iter().sum::<f32>() / errors.len() as f32;
@@ -89,21 +89,20 @@ fn the_engine_rates_moves_as_the_trainer_does() {
 }
 
 #[test]
-fn the_fitted_spread_tells_the_engine_where_its_value_will_miss() {
+fn the_fitted_uncertainty_tells_the_engine_where_its_value_will_miss() {
     let (data, mut model) = (dataset(), Box::new(*Network::built_in().model()));
-    model.spread.fill([0.0]);
-    spread::fit(&mut model, &data, 1024, &mut random_for(3, 0));
-    for network in [Network::new(model), Network::built_in()] {
-        let spread_and_miss = |&sample| {
-            let (game, moves, _) = data.position(sample);
-            let board = Board::from_moves(game.rule, game.size, &moves);
-            let guess = Evaluator::new(&network, &board).assess(&board);
-            let miss = (data.score(sample).value() - guess.score.value()).abs();
-            (guess.score.value().abs() < 700).then_some((guess.spread, miss.min(SPREAD_LIMIT)))
+    model.uncertainty.fill([0.0]);
+    uncertainty::fit(&mut model, &data, 1024, &mut random_for(3, 0));
+    for network in [Network::from(model).into(), Network::built_in()] {
+        let uncertainty_and_miss = |&sample| {
+            let guess = network.evaluate(&data.replay(sample));
+            let miss = (data.score(sample).value() - guess.value.value()).abs();
+            (guess.value.value().abs() < 700)
+                .then_some((guess.uncertainty, miss.min(UNCERTAINTY_LIMIT)))
         };
         let held_out = data.validation.batches(usize::MAX).concat();
-        let mut pairs: Vec<_> = held_out.iter().filter_map(spread_and_miss).collect();
-        pairs.sort_by_key(|&(spread, _)| spread);
+        let mut pairs: Vec<_> = held_out.iter().filter_map(uncertainty_and_miss).collect();
+        pairs.sort_by_key(|&(uncertainty, _)| uncertainty);
         let (quiet, sharp) = pairs.split_at(pairs.len() / 2);
         let [quiet, sharp] = [quiet, sharp].map(|half| half.iter().map(|pair| pair.1).sum::<i32>());
         assert!(3 * sharp > 4 * quiet, "{sharp} against {quiet}");
@@ -115,8 +114,8 @@ fn revival_wakes_dead_units_and_changes_no_output() {
     let (data, mut random) = (dataset(), random_for(2, 0));
     let mut model = optimiser::random_model(&mut random);
     model.embedding.iter_mut().for_each(|row| row[1] = -1.0);
-    model.blend[GENERATOR][2] = -99.0;
-    [3, CHANNELS + 3].into_iter().for_each(|column| model.emit[GENERATOR][column] = -99.0);
+    model.mapping_hidden[MAPPING][2] = -99.0;
+    [3, CHANNELS + 3].into_iter().for_each(|column| model.mapping_output[MAPPING][column] = -99.0);
     model.first[CHANNELS..].iter_mut().for_each(|bias| bias[4] = -99.0);
     model.second[HIDDEN][5] = -99.0;
     let batch: Vec<_> = (0..20).flat_map(|_| data.training.draw(20, &mut random)).collect();
@@ -126,8 +125,8 @@ fn revival_wakes_dead_units_and_changes_no_output() {
         let mut squares = pass.gradient.clone();
         squares.values_mut().iter_mut().for_each(|slope| *slope *= *slope);
         let rows = [
-            &squares.blend[1][..],
-            &squares.emit[2],
+            &squares.mapping_hidden[1][..],
+            &squares.mapping_output[2],
             &squares.first[3],
             &squares.second[4],
             &squares.query[5],

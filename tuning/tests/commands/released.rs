@@ -1,9 +1,7 @@
 //! What release 0.1.0 wrote still opens, and its runs go on. No test here uses the built-in weights
 //! or names a search parameter.
 
-use std::collections::BTreeMap;
-
-use kaya::internals::Model;
+use kaya::training::Model;
 
 use crate::folder::{Folder, released};
 
@@ -42,10 +40,9 @@ fn checkpoint_1_resumes() {
 #[test]
 fn spsa_1_resumes() {
     let folder = Folder::new();
-    let values = || -> BTreeMap<String, f64> {
+    let values = || -> Vec<f64> {
         let text = folder.text("spsa.txt");
-        let fields = text.lines().skip(2).map(|line| line.split_once(' ').unwrap());
-        fields.map(|(name, value)| (name.into(), value.parse().unwrap())).collect()
+        text.lines().skip(2).map(|line| line.split_once(' ').unwrap().1.parse().unwrap()).collect()
     };
     folder.write("spsa.txt", &released("spsa.txt"));
     let before = values();
@@ -54,9 +51,9 @@ fn spsa_1_resumes() {
     );
     assert!(log.contains("from pair 32 of 33"), "{log}");
     let after = values();
-    assert_eq!((before["played"], after["played"]), (32.0, 33.0));
+    assert_eq!((before[0], after[0]), (32.0, 33.0));
     // The last pair moves a value by a 33rd of its step at most, and few steps are above 33.
-    let near = before.iter().filter(|&(name, value)| (after[name] - value).abs() < 1.0);
+    let near = before.iter().zip(&after).filter(|&(old, new)| (new - old).abs() < 1.0);
     assert!(near.count() > before.len() * 3 / 4, "{after:?}");
 }
 

@@ -1,0 +1,90 @@
+//! Shows how a long job is going, on stderr: a bar on a terminal, and plain lines elsewhere.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+/// The least time between two plain lines.
+const LINE_INTERVAL: Duration = Duration::from_secs(5);
+
+/// A long job's progress on stderr: a bar on a terminal, and plain lines elsewhere.
+pub struct Progress {
+    /// Hidden where there is no terminal, but it still counts.
+    bar: ProgressBar,
+    unit: &'static str,
+    done_earlier: u64,
+    /// When the next plain line is due. `None` on a terminal.
+    next_line: Option<Mutex<Instant>>,
+}
+
+impl Progress {
+    /// A job of `total` `unit`s, of which `done` were done earlier.
+    pub fn new(unit: &'static str, done: u64, total: u64) -> Self {
+        let template = format!("{{bar:12}} {{pos}}/{{len}} {unit}, {{prefix}} left  {{wide_msg}}");
+        let style = ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar());
+        let bar = ProgressBar::new(total).with_style(style).with_position(done).with_prefix("?");
+        bar.tick();
+        let is_plain = bar.is_hidden() || !io::stderr().is_terminal();
+        let next_line = is_plain.then(|| Mutex::new(Instant::now() + LINE_INTERVAL));
+        Self { bar, unit, done_earlier: done, next_line }
+    }
+
+    /// Counts one more as done. `status` is called only if it is to be shown.
+    pub fn advance(&self, status: impl FnOnce() -> String) {
+        self.bar.inc(1);
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        let left = || {
+            let share = total.saturating_sub(done) as f64 / (done - self.done_earlier) as f64;
+            format!("{:#}", HumanDuration(self.bar.elapsed().mul_f64(share)))
+        };
+        let Some(next_line) = &self.next_line else {
+            self.bar.set_prefix(left());
+            return self.bar.set_message(status());
+        };
+        let mut due = next_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if Instant::now() >= *due {
+            *due = Instant::now() + LINE_INTERVAL;
+            self.say(
+                format!("{done}/{total} {}, {} left  {}", self.unit, left(), status()).trim_end(),
+            );
+        }
+    }
+
+    /// Prints a line that stays.
+    pub fn say(&self, line: &str) {
+        // Nobody watching is no reason to stop the job.
+        let _ = self.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    /// Takes the bar off the terminal while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+}
+
+/// Runs `work`, which takes at most about `time`, and shows the seconds going by.
+pub fn timed<T>(time: Duration, work: impl FnOnce() -> T) -> T {
+    let (running, ended) = mpsc::channel::<()>();
+    let count = move || {
+        let progress = Progress::new("seconds", 0, time.as_secs_f64().ceil() as u64);
+        while ended.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+            progress.advance(String::new);
+        }
+    };
+    thread::scope(|scope| {
+        let _running = running;
+        // The work can do without its bar.
+        let _ = thread::Builder::new().spawn_scoped(scope, count);
+        work()
+    })
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

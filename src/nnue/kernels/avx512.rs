@@ -1,0 +1,102 @@
+//! The network's hot loops in AVX-512, where a whole line is one vector.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+pub use super::avx2::{best_below, build_codebook, policy};
+use super::portable;
+use crate::game::Point;
+use crate::nnue::model::{HIDDEN, POLICY, REFINEMENT};
+use crate::nnue::network::*;
+use crate::nnue::patterns::Variant;
+use crate::nnue::refinement::Context;
+use crate::nnue::scored::ScoredMove;
+
+/// A point's features. Two lines cannot overflow a byte, and four saturate.
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn features(codebook: &Codebook, [a, b, c, d]: [u16; 4]) -> __m512i {
+    let line = |row: u16| cast(*codebook.row(row));
+    let sum =
+        _mm512_adds_epi8(_mm512_add_epi8(line(a), line(b)), _mm512_add_epi8(line(c), line(d)));
+    _mm512_max_epi8(sum, _mm512_setzero_si512())
+}
+
+#[target_feature(enable = "avx512bw,avx512vnni")]
+pub fn accumulate(
+    accumulator: &mut Accumulator,
+    codebook: &Codebook,
+    rows: &Rows,
+    taken: Point,
+    changes: &[Change],
+) {
+    // One for each byte of a word, with that byte's channel from all sixteen words.
+    let mut gains = [_mm512_setzero_si512(); 4];
+    // new^2 - old^2 is (new + old)(new - old): an unsigned byte times a signed one.
+    let mut replace = |old: __m512i, new: __m512i| {
+        for (byte, gain) in gains.iter_mut().enumerate() {
+            let plus = _mm512_maskz_add_epi8(0x1111_1111_1111_1111 << byte, new, old);
+            *gain = _mm512_dpbusd_epi32(*gain, plus, _mm512_sub_epi8(new, old));
+        }
+    };
+    replace(features(codebook, rows[taken.index()]), _mm512_setzero_si512());
+    for change in changes {
+        let rows = &rows[change.point().index()];
+        let row = |other: usize| rows[change.direction() ^ other];
+        let (new, b, c, d) = (row(0), row(1), row(2), row(3));
+        replace(features(codebook, [change.old(), b, c, d]), features(codebook, [new, b, c, d]));
+    }
+    for (byte, gain) in gains.into_iter().enumerate() {
+        for (half, gain) in cast::<_, [__m256i; 2]>(gain).into_iter().enumerate() {
+            let accumulator = &mut accumulator.as_chunks_mut::<8>().0[4 * half + byte];
+            *accumulator = cast(_mm256_add_epi32(cast(*accumulator), gain));
+        }
+    }
+}
+
+/// A layer whose outputs are kept between `floor` and `ceiling`.
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn layer(
+    weights: &[Pairs<HIDDEN>],
+    bias: &[i32; HIDDEN],
+    input: &[i16],
+    [floor, ceiling]: [i16; 2],
+) -> [i16; HIDDEN] {
+    let mut accumulator: [__m512i; 2] = cast(*bias);
+    for (&weights, &pair) in weights.iter().zip(input.as_chunks::<2>().0) {
+        let pair = _mm512_set1_epi32(cast(pair));
+        for (sum, weights) in accumulator.iter_mut().zip(cast::<_, [__m512i; 2]>(weights)) {
+            *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(pair, weights));
+        }
+    }
+    let narrow = |sum| _mm512_cvtsepi32_epi16(_mm512_srai_epi32::<{ WEIGHT_BITS as u32 }>(sum));
+    let values = cast([narrow(accumulator[0]), narrow(accumulator[1])]);
+    let raised = _mm512_max_epi16(values, _mm512_set1_epi16(floor));
+    cast(_mm512_min_epi16(raised, _mm512_set1_epi16(ceiling)))
+}
+
+#[target_feature(enable = "avx512bw")]
+pub fn forward(head: &Head, variant: Variant, accumulator: &Accumulator) -> [i16; HIDDEN] {
+    let [a, b, c, d] = cast(portable::pool(accumulator));
+    let whole = |roots| _mm512_cvtsepi32_epi16(_mm512_cvttps_epi32(roots));
+    let pooled: [i16; 64] = cast([whole(a), whole(b), whole(c), whole(d)]);
+    let first = layer(&head.first, &head.first_bias[variant.index()], &pooled, [0, HIDDEN_MAX]);
+    layer(&head.second, &head.second_bias, &first, [0, HIDDEN_MAX])
+}
+
+#[target_feature(enable = "avx512bw")]
+pub fn query(query: &Query, hidden: &[i16; HIDDEN]) -> [i16; POLICY] {
+    layer(&query.weights, &query.bias, hidden, [i16::MIN, i16::MAX])
+}
+
+#[target_feature(enable = "avx512bw")]
+pub fn refine(
+    weights: &RefinementWeights,
+    context: &Context,
+    query: &[i16; REFINEMENT],
+    moves: &mut [ScoredMove],
+) {
+    portable::refine(weights, context, query, moves);
+}
