@@ -46,7 +46,7 @@ fn the_gradient_matches_finite_differences() {
         // Signs that follow the gradient keep the terms from cancelling into rounding noise.
         let slopes = layer(&mut gradient.clone()).to_vec();
         let step: Vec<f32> =
-            slopes.iter().map(|slope| slope.signum() * random.random_range(-2e-5..1e-4)).collect();
+            slopes.iter().map(|slope| slope.signum() * random.random_range(-1e-5..5e-5)).collect();
         let [down, up] = [-1.0, 1.0].map(|sign| {
             let mut moved = model.clone();
             layer(&mut moved)
