@@ -29,10 +29,23 @@ pub fn folder() -> Option<PathBuf> {
 /// The settings in `folder`, or for each line that is none, why not. The file is optional.
 pub fn read(folder: &Path) -> Vec<Result<Setting, String>> {
     match files::read(&folder.join(NAME), LARGEST) {
-        Ok(bytes) => parse(&text::decode(&bytes)),
+        Ok(bytes) => parse(&decode(&bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         Err(error) => vec![Err(error.to_string())],
     }
+}
+
+/// UTF-8 or UTF-16, as Notepad saves them, with any line ends made `\n`. A decoder of `encoding_rs`
+/// would bring the tables of all its encodings, and make the brain's archive a sixth larger.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    text::tidy(&match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    })
 }
 
 fn parse(text: &str) -> Vec<Result<Setting, String>> {
@@ -81,7 +94,7 @@ mod tests {
             "line 2: save the file as UTF-8",
             "line 3: this version knows format 1, not \"2\"",
         ];
-        let found = parse(&text::decode(b"threads 2\nlog = caf\xe9.txt\nformat = 2"));
+        let found = parse(&decode(b"threads 2\nlog = caf\xe9.txt\nformat = 2"));
         assert_eq!(found, expected.map(|cause| Err(cause.to_owned())));
     }
 }

@@ -26,7 +26,7 @@ pub fn read(
         Ok(points)
     };
     let openings: Vec<_> =
-        lines::numbered(&text::decode(bytes)).map(opening).collect::<Result<_>>()?;
+        lines::numbered(&text::decode(bytes, None)).map(opening).collect::<Result<_>>()?;
     if openings.is_empty() {
         return Err(Cause::BadOpening("it holds no opening".into()).into());
     }

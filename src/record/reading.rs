@@ -72,7 +72,7 @@ impl From<Record> for Reading {
 
 /// Every game in a file, whose format and encoding are told by its content. There is at least one.
 pub fn read(bytes: &[u8], overrides: Overrides) -> Result<Vec<Reading>, Error> {
-    let text = text::decode_any(bytes, sgf::declared_encoding(bytes));
+    let text = text::decode(bytes, sgf::declared_encoding(bytes));
     if text.contains('\0') {
         return Err(Cause::NotText.into());
     }
