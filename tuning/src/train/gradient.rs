@@ -30,7 +30,7 @@ pub struct Pass {
     /// The number of other empty points: those in line with no stone, whose features are zero.
     silent: f32,
     features: Vec<Row>,
-    /// For each point, its logit after the fast policy, and later that logit's gradient.
+    /// For each point, its logit from the fast policy, and later that logit's gradient.
     logits: Vec<f32>,
     /// The same after the policy refinement.
     refined_logits: Vec<f32>,

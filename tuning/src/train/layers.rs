@@ -9,7 +9,7 @@ pub type Channels = [f32; CHANNELS];
 #[repr(align(64))]
 pub struct Row(pub Channels);
 
-/// Accumulator in eight lanes, which lets the compiler use vectors.
+/// Sums in eight lanes, which lets the compiler use vectors.
 #[inline(always)]
 pub fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     let mut lanes = [0.0; 8];

@@ -3,7 +3,7 @@
 /// The weight of each policy's cross-entropy beside the value's.
 const POLICY_WEIGHT: f32 = 0.1;
 
-/// Accumulator over positions.
+/// Sums over positions.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loss {
     positions: f64,

@@ -131,7 +131,7 @@ impl Refinement {
             add_scaled(&mut query_error, errors[*place], refined);
             let error =
                 gated(product(*query, &[errors[*place]; REFINEMENT]), refined, REFINEMENT_LIMIT);
-            // Seeing where it comes from, the compiler would shuffle it in the loop below.
+            // If the compiler saw how this is built, it would add shuffles to the loop below.
             let error = std::hint::black_box(error);
             own.backward(error, line_gradients);
             for &last_move in last_moves {
