@@ -44,6 +44,7 @@ pub struct Restoration {
 impl Restoration {
     pub fn begin(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder.join(PSQ))?;
+        remove_drafts(&folder.join(PSQ))?;
         Ok(Self { folder: folder.into(), sgf: String::new(), pgn: String::new() })
     }
 
@@ -66,7 +67,7 @@ impl Restoration {
         let mut restore = |name, text: String| {
             let path = self.folder.join(name);
             let old = read_if_present(&path)?;
-            if !text.as_bytes().starts_with(&old) {
+            if !holds_all_of(&text, &old) {
                 kept.push(move_aside(&path)?);
             }
             if old != text.as_bytes() {
@@ -79,8 +80,32 @@ impl Restoration {
     }
 }
 
+/// Whether `old` is `text` or a beginning of it, as this or another version of Kaya writes it.
+fn holds_all_of(text: &str, old: &[u8]) -> bool {
+    text.as_bytes().starts_with(old)
+        || str::from_utf8(old).is_ok_and(|old| unversioned(text).starts_with(&unversioned(old)))
+}
+
+/// SGF without Kaya's version, and without the order of rows, which 0.1.0 did not state.
+fn unversioned(sgf: &str) -> String {
+    let is_version = |c: char| c.is_ascii_digit() || c == '.';
+    let parts = sgf.split("AP[Kaya:").map(|part| part.trim_start_matches(is_version));
+    parts.collect::<String>().replace("KR[top]", "")
+}
+
 fn psq_path(folder: &Path, number: u64) -> PathBuf {
     folder.join(PSQ).join(format!("{number:06}.psq"))
+}
+
+/// Removes the unfinished files that a kill has left in `folder`.
+fn remove_drafts(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().starts_with(files::DRAFT_PREFIX) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
 }
 
 fn read_if_present(path: &Path) -> io::Result<Vec<u8>> {

@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+/// How the name of a file begins while [`replace`] is writing it. Only a kill leaves one behind.
+pub const DRAFT_PREFIX: &str = ".kaya-draft-";
+
 /// A file's bytes. One of more than `largest` is refused without being read to its end.
 pub fn read(path: &Path, largest: u64) -> io::Result<Vec<u8>> {
     read_from(File::open(path)?, largest)
@@ -33,7 +36,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
     // Unlike tempfile's own, these files get the usual permissions.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |path| File::create_new(path))?;
     old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;

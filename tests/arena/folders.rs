@@ -100,6 +100,7 @@ fn lost_game_files_are_made_again(stage: &Stage) {
     for name in ["m/results.pgn", "m/psq/000002.psq"] {
         fs::remove_file(stage.path(name)).unwrap();
     }
+    stage.write("m/psq/.kaya-draft-a1B2c3", "Piskvorky 15");
     stage.run(&command);
     assert_eq!(files(&stage.path("m")), whole);
 }
@@ -141,7 +142,7 @@ fn a_format_1_folder_reports_and_resumes(stage: &Stage) {
     for name in ["match.json", "games.jsonl", "results.pgn"].map(Path::new) {
         assert_eq!(resumed[name], released[name]);
     }
-    assert_eq!(resumed[Path::new("kept-1-games.sgf")], released[Path::new("games.sgf")]);
+    assert!(resumed.keys().eq(released.keys()), "an untouched file is not kept twice");
     for file in ["psq/000001.psq", "games.sgf"] {
         assert_has(&stage.run(&format!("convert {FOLDER}/{file} --to sgf")), "RU[renju]");
         assert_has(&stage.run(&format!("convert {FOLDER}/{file} --to pos")), "c3d4f7f5e6");
@@ -151,4 +152,9 @@ fn a_format_1_folder_reports_and_resumes(stage: &Stage) {
     assert_eq!(default_folders(stage), [FOLDER]);
     let games = stage.read(&format!("{FOLDER}/games.jsonl"));
     assert!(games.starts_with(&released[Path::new("games.jsonl")]));
+
+    let edited = released[Path::new("games.sgf")].replacen("SZ[", "C[my note]SZ[", 1);
+    stage.write(&format!("{FOLDER}/games.sgf"), &edited);
+    stage.run(&command(4));
+    assert_eq!(stage.read(&format!("{FOLDER}/kept-1-games.sgf")), edited);
 }
