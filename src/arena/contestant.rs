@@ -12,7 +12,7 @@ pub struct Contestant {
     pub name: String,
     /// The program and its arguments.
     pub command: Vec<String>,
-    /// The CRC-32 of the brain's file, if the command names one. A rebuilt brain is another engine.
+    /// The CRC-32 of the brain's file, if there is one. A rebuilt brain is another engine.
     pub checksum: Option<String>,
     pub dir: Option<String>,
     pub time: TimeControl,
@@ -79,7 +79,9 @@ impl Contestant {
         let brain = brain(&command)
             .with_context(|| format!("it has no command; `{BUILT_IN}` is Kaya's own brain"))?;
         let name = name.unwrap_or_else(|| default_name(brain));
-        let checksum = checksum(brain).filter(|_| brain != BUILT_IN);
+        let file =
+            if brain == BUILT_IN { std::env::current_exe().ok() } else { Some(brain.into()) };
+        let checksum = file.as_deref().and_then(checksum);
         ensure!(!name.is_empty(), "its name is empty");
         let counted = nodes.is_some() || depth.is_some();
         let time =
@@ -111,6 +113,11 @@ impl Contestant {
     pub fn without_paths(&self) -> Self {
         let command = self.command.iter().map(|word| file_name(word).into()).collect();
         Self { command, dir: None, ..self.clone() }
+    }
+
+    /// Whether it is Kaya's own brain as 0.1.0 saved it, which any build may stand for.
+    pub fn is_any_build(&self) -> bool {
+        self.checksum.is_none() && self.command.first().is_some_and(|program| program == BUILT_IN)
     }
 
     /// The memory limit in bytes; 0 is no limit.
@@ -176,8 +183,8 @@ fn default_name(brain: &str) -> String {
     BRAIN_ENDINGS.iter().find_map(|end| file.strip_suffix(end)).unwrap_or(file).into()
 }
 
-fn checksum(file: &str) -> Option<String> {
-    let bytes = Path::new(file).is_file().then(|| std::fs::read(file))?.ok()?;
+fn checksum(file: &Path) -> Option<String> {
+    let bytes = file.is_file().then(|| std::fs::read(file))?.ok()?;
     Some(format!("{:08x}", crc32fast::hash(&bytes)))
 }
 

@@ -47,6 +47,10 @@ impl Manifest {
             if plan.seed.is_some() {
                 plan.openings.clear();
             }
+            let engines = plan.engines.iter_mut().zip(&saved.plan.engines);
+            for (engine, _) in engines.filter(|(_, saved)| saved.is_any_build()) {
+                engine.checksum = None;
+            }
             Self { plan, ..*manifest }
         });
         difference(&there, &here)

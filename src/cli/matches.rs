@@ -105,6 +105,10 @@ impl Match {
         let mut manifest = Manifest { format: FORMAT, shard: self.shard, plan: self.plan()? };
         let path = self.out.clone().map_or_else(|| folder::default_path(&manifest), Ok)?;
         let saved = folder::check(&path, &manifest)?;
+        if let Some(saved) = &saved {
+            // Its saved games may be by another build, so a missing checksum stays missing.
+            manifest.plan.engines.clone_from(&saved.engines);
+        }
         runner::try_engines(&manifest.plan)?;
         if manifest.plan.seed.is_some() {
             manifest.plan.openings = self.generated_openings(&manifest.plan, saved)?;

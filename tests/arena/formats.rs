@@ -9,6 +9,7 @@ use crate::stage::{Stage, assert_has};
 crate::tests![
     the_brain_plays_itself_under_every_rule,
     the_built_in_brain_takes_flags,
+    a_rebuilt_kaya_is_another_engine,
     a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours,
     an_engine_is_told_its_own_limits_and_the_position,
     a_game_is_saved_in_every_format,
@@ -38,7 +39,18 @@ fn the_built_in_brain_takes_flags(stage: &Stage) {
     assert_has(&report, "kaya against kaya-2");
     assert_has(&report, "No forfeits");
     assert_has(&stage.read("pbrain-easy.log"), "RESTART");
-    assert_eq!(stage.read("m/match.json").matches("\"checksum\": null").count(), 2);
+}
+
+fn a_rebuilt_kaya_is_another_engine(stage: &Stage) {
+    // The checksum is that of the running program, and not of a file of its name.
+    stage.write("kaya", "");
+    let command = "match @rows --nodes 50 --games 2 --openings book.txt --out m";
+    stage.run(command);
+    let own = crc32fast::hash(&std::fs::read(env!("CARGO_BIN_EXE_kaya")).unwrap());
+    let (own, manifest) = (format!("{own:08x}"), stage.read("m/match.json"));
+    assert_has(&manifest, &own);
+    stage.write("m/match.json", &manifest.replace(&own, "0123abcd"));
+    stage.refuses(command, "engines[1].checksum is \"0123abcd\" there");
 }
 
 fn a_round_robin_and_a_gauntlet_play_each_opening_with_both_colours(stage: &Stage) {
