@@ -278,6 +278,30 @@ fn closing_passes_are_no_variation() {
 }
 
 #[test]
+fn a_draw_by_two_passes_survives_pos_and_sgf() {
+    let pos = convert("(;RE[0];B[hh];W[];B[])", "pos");
+    assert_eq!(pos, "h8,pass,pass\n");
+    for game in [convert(&pos, "sgf"), pos.clone()] {
+        assert_eq!(convert(&game, "pos"), pos);
+        assert_eq!(review(&game).json()["draw"], true);
+    }
+}
+
+#[test]
+fn numbered_moves_that_end_in_a_pass_are_no_file_name() {
+    assert_eq!(kaya("convert 1.h8,2.pass --to pos", "").out(), "h8,pass\n");
+}
+
+#[test]
+fn sgf_keeps_a_rule_whose_evidence_is_cut_off() {
+    let game = format!("(;RE[W+]{DOUBLE_THREE})");
+    for cut in ["--move 8", "--move 8 --side white"] {
+        let sgf = kaya(&format!("convert game --to sgf {cut}"), &game).out();
+        assert!(sgf.contains("RU[renju]"), "{sgf}");
+    }
+}
+
+#[test]
 fn a_variation_may_be_a_diagram() {
     for variation in [";AB[aa][bb];B[cc]", ";W[aa];W[bb]", ";AE[hh]"] {
         let run = kaya("convert game --to pos", format!("(;B[hh](;W[ii])({variation}))"));

@@ -56,6 +56,8 @@ pub(super) struct Draft {
     /// In the order of a [`Tree`].
     pub moves: Vec<Step>,
     pub has_variations: bool,
+    /// Whether it comes from a program that may close every game with two passes.
+    pub may_close_with_passes: bool,
     /// Where the game stands in the text of an SGF file.
     pub sgf: Option<Range<usize>>,
 }
@@ -77,6 +79,7 @@ impl Draft {
             stones: Default::default(),
             moves: Vec::new(),
             has_variations: false,
+            may_close_with_passes: false,
             sgf: None,
         }
     }
@@ -139,13 +142,15 @@ impl Draft {
                 Err(cause) => return Err(step.blame(cause)),
             }
         }
-        drop_closing_passes(&mut record);
+        if self.may_close_with_passes {
+            drop_closing_passes(&mut record);
+        }
         record.moves.shrink_to_fit();
         Ok(Checked { record, tree, cut_short })
     }
 }
 
-/// Some programs close every game with two passes. Only a stated draw makes them moves.
+/// Removes the passes that only mark the end of a record. A stated draw makes them moves.
 fn drop_closing_passes(record: &mut Record) {
     let passes = record.moves.iter().rev().take_while(|step| step.point.is_none()).count();
     if passes >= 2 && record.result.is_none_or(|result| result.winner.is_some()) {

@@ -4,7 +4,7 @@ use super::draft::{Checked, Draft, Overrides, Sink};
 use super::error::{Cause, Error, Limit};
 use super::model::Record;
 use super::{lines, playok, psq, sgf, text};
-use crate::game::Tree;
+use crate::game::{Rule, Tree};
 
 /// A game that was read.
 #[derive(Clone, Debug)]
@@ -46,6 +46,12 @@ impl Reading {
         }
     }
 
+    /// Names the game's rule, in the record and in its SGF.
+    pub fn set_rule(&mut self, rule: Rule) {
+        (self.record.rule, self.record.unknown_rule) = (Some(rule), None);
+        self.source.iter_mut().for_each(|source| source.set_rule(rule));
+    }
+
     /// Whether the game was read from SGF.
     pub fn is_sgf(&self) -> bool {
         self.source.is_some()
@@ -54,8 +60,8 @@ impl Reading {
     /// The game as SGF.
     ///
     /// One that [was read from SGF](Reading::is_sgf) keeps every node and property, and changes
-    /// only by the [`Overrides`] and by [`Reading::truncate`]. To write a record that you have
-    /// edited, use [`sgf::write`].
+    /// only by the [`Overrides`], [`Reading::set_rule`] and [`Reading::truncate`]. To write a
+    /// record that you have edited, use [`sgf::write`].
     pub fn to_sgf(&self) -> Result<String, Error> {
         match &self.source {
             Some(source) => source.rewrite(),

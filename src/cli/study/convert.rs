@@ -36,13 +36,13 @@ impl Convert {
         for (number, reading) in (1..).zip(&mut readings) {
             if !(self.to == Format::Sgf && reading.is_sgf()) {
                 warn_if_cut_short(reading);
-                // The output may lack the title, the result or the moves that showed the rule.
-                if let Ok(choice @ (RuleChoice::InTitle(rule) | RuleChoice::Inferred(rule))) =
-                    reading.record.choose_rule()
-                {
-                    notes.tell(number, choice);
-                    reading.record.rule = Some(rule);
-                }
+            }
+            // The output may lack the title, the result or the moves that showed the rule.
+            if let Ok(choice @ (RuleChoice::InTitle(rule) | RuleChoice::Inferred(rule))) =
+                reading.record.choose_rule()
+            {
+                notes.tell(number, choice);
+                reading.set_rule(rule);
             }
             self.source.select_position(reading)?;
         }

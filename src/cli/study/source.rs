@@ -68,7 +68,7 @@ impl Source {
                 with_advice(error)
             })?;
             notes.tell(number, choice);
-            reading.record.rule = Some(choice.rule());
+            reading.set_rule(choice.rule());
             self.select_position(reading)?;
         }
         Ok(readings)
@@ -133,7 +133,9 @@ impl Source {
 
 fn looks_like_a_file(path: &Path) -> bool {
     let is_a_word = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
-    path.extension().and_then(|extension| extension.to_str()).is_some_and(is_a_word)
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    // Numbered moves may end in "2.pass".
+    extension.is_some_and(|word| is_a_word(word) && !word.eq_ignore_ascii_case("pass"))
 }
 
 /// Drops every game but the first, and says so.

@@ -42,6 +42,8 @@ impl Reader {
         let is_main = node.depth == self.nodes;
         if self.nodes == 0 {
             self.draft.record.rows = Some(rows::of_root(node));
+            self.draft.may_close_with_passes =
+                !node.text("AP").is_some_and(|program| program.starts_with("Kaya:"));
         }
         self.nodes += 1;
         if is_main {

@@ -3,6 +3,7 @@
 use super::parser::{Node, Parser, Property};
 use super::rows;
 use super::write::{size_value, write_nodes};
+use crate::game::Rule;
 use crate::record::draft::Overrides;
 use crate::record::error::Result;
 use crate::record::rule_names::rule_named;
@@ -18,6 +19,10 @@ pub struct Source {
 impl Source {
     pub fn new(text: &str, overrides: Overrides) -> Self {
         Self { text: text.into(), overrides, last_move: None }
+    }
+
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.overrides.rule = Some(rule);
     }
 
     pub fn truncate(&mut self, moves: usize) {
