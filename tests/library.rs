@@ -141,6 +141,15 @@ fn the_solver_tells_a_win_from_none() {
 }
 
 #[test]
+fn a_limit_of_depth_bounds_the_solvers_win() {
+    let game = game(Rule::Freestyle, "f8a1g8a15h6o1h7o15");
+    let within =
+        |plies| Engine::default().solve(&game, Attack::Quiet, &Limits::none().depth(plies));
+    assert_eq!(within(3), Ok(Verdict::NoWin));
+    assert!(matches!(within(5), Ok(Verdict::Win { plies: 5, .. })));
+}
+
+#[test]
 fn foreign_weights_are_refused_by_type() {
     assert_eq!(Network::from_bytes(b"GIF89a").err(), Some(BadWeights::Foreign));
 }

@@ -28,8 +28,13 @@ impl Symmetry {
         (0..if size.width() == size.height() { 8 } else { 4 }).map(Self::from_bits)
     }
 
-    /// The image of `point`, which lies on a board of `size`. The symmetry must be one of that size.
+    /// The image of `point` on a board of `size`. The symmetry must be one of that size.
+    ///
+    /// # Panics
+    ///
+    /// If the point is not on that board.
     pub fn apply(self, point: Point, size: Size) -> Point {
+        assert!(size.contains(point), "{point} is off the {size} board");
         let x = if self.flips_x { size.width() - 1 - point.x() } else { point.x() };
         let y = if self.flips_y { size.height() - 1 - point.y() } else { point.y() };
         if self.transposes { Point::new(y, x) } else { Point::new(x, y) }

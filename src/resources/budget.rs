@@ -54,6 +54,11 @@ impl Budget {
         self.nodes.load(Relaxed)
     }
 
+    /// Whether the time is up, or the signal to stop has come.
+    pub fn is_out_of_time(&self) -> bool {
+        self.elapsed() >= self.time.min(self.stop_signal.limit()).max(self.earliest_end)
+    }
+
     /// Stops every thread.
     pub fn end(&self) {
         self.spent.store(true, Relaxed);
@@ -66,8 +71,7 @@ impl Budget {
     /// Counts `nodes` more, and says whether the search must stop.
     fn charge(&self, nodes: u64) -> bool {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
-        let deadline = self.time.min(self.stop_signal.limit()).max(self.earliest_end);
-        if total >= self.max_nodes || self.elapsed() >= deadline {
+        if total >= self.max_nodes || self.is_out_of_time() {
             self.end();
         }
         self.spent.load(Relaxed)

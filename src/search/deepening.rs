@@ -25,8 +25,8 @@ pub fn deepen_iteratively(
     let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
     // Under a game clock a long proof is worth less than the time that it takes. Under a node or
     // depth limit the search stays the one that plays games, since it is used to tune that.
-    let has_leisure = time.soft.is_none() && limits.nodes.is_none() && limits.depth.is_none();
-    let mut root_solver = RootSolver::new(has_leisure, announced);
+    let has_spare_time = time.soft.is_none() && limits.nodes.is_none() && limits.depth.is_none();
+    let mut root_solver = RootSolver::new(has_spare_time, announced);
     let (mut stable_for, mut proven_for) = (0, 0);
     let mut scores = [root.best().score(); 2];
     for depth in 1..=last {

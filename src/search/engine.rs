@@ -110,6 +110,10 @@ impl Engine {
 
     /// Searches for the best move, and tells `observe` how it goes. The move is legal, unless every
     /// empty point is a foul.
+    ///
+    /// A search sees the position alone. It takes the game to go on to a full board, whatever its
+    /// limit of stones. While an opening rule asks for a choice, the score tells which colour is
+    /// better, and the move must wait for that choice.
     pub fn search(
         &mut self,
         game: &Game,
@@ -120,7 +124,8 @@ impl Engine {
     }
 
     /// Searches for a forced win by the side to move, with the threats of `attack` alone. That
-    /// finds far longer wins than [`Engine::search`].
+    /// finds far longer wins than [`Engine::search`]. A limit of depth is the most plies that the
+    /// win may take. Multi-PV and excluded moves do not apply.
     ///
     /// ```
     /// use kaya::{Attack, Engine, Game, Limits, Rule, Size, Verdict, parse_points};
@@ -137,7 +142,10 @@ impl Engine {
         attack: Attack,
         limits: &Limits,
     ) -> Result<Verdict, GameOver> {
-        Ok(self.solve_board(&position_of(game)?, attack.into(), limits).0)
+        let goal = Goal { attack, within: limits.depth.map(|plies| plies as usize) };
+        // The table is sized for the main search's depths, which are far cheaper.
+        let limits = Limits { depth: None, ..limits.clone() };
+        Ok(self.solve_board(&position_of(game)?, goal, &limits).0)
     }
 
     /// [`Engine::search`] for any position. Returns `None` only if the board is full.
@@ -150,7 +158,9 @@ impl Engine {
         let time_limits = limits.clock.time_limits(board.moves_left());
         let announced = self.announced(board);
         // The table holds the proof of an announced win, and would lose it by growing.
-        if announced.is_none() || !(1..=self.resources.table_bytes).contains(&self.table_bytes) {
+        let holds_proof =
+            announced.is_some() || self.announcement.is_some_and(|win| win.is_at(board));
+        if !holds_proof || !(1..=self.resources.table_bytes).contains(&self.table_bytes) {
             self.prepare_table(limits, time_limits.hard);
         }
         let budget = limits.budget(time_limits.hard);

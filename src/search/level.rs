@@ -24,9 +24,9 @@ pub enum Level {
 }
 
 /// How a level chooses its move.
-enum Thought {
+enum Strategy {
     /// By the policy alone. The higher this temperature, the less it minds which move is best.
-    Hunch(f64),
+    Policy(f64),
     /// By a search of this many nodes.
     Search(u64),
 }
@@ -40,13 +40,13 @@ impl Level {
     }
 
     /// With the chance to overlook a new open three that runs straight and has no gap.
-    fn habits(self) -> Option<(Thought, f64)> {
+    fn handicap(self) -> Option<(Strategy, f64)> {
         match self {
             Self::Full => None,
-            Self::Easy => Some((Thought::Hunch(1.8), 0.15)),
-            Self::Normal => Some((Thought::Hunch(0.7), 0.02)),
-            Self::Strong => Some((Thought::Search(150), 0.0)),
-            Self::Master => Some((Thought::Search(5000), 0.0)),
+            Self::Easy => Some((Strategy::Policy(1.8), 0.15)),
+            Self::Normal => Some((Strategy::Policy(0.7), 0.02)),
+            Self::Strong => Some((Strategy::Search(150), 0.0)),
+            Self::Master => Some((Strategy::Search(5000), 0.0)),
         }
     }
 }
@@ -80,9 +80,9 @@ impl Engine {
         random: &mut impl Rng,
     ) -> Option<Report> {
         let variety = Some(random.random());
-        match level.habits() {
+        match level.handicap() {
             None => self.search_board(board, &Limits { variety, ..limits.clone() }, |_| {}),
-            Some((Thought::Search(nodes), _)) => {
+            Some((Strategy::Search(nodes), _)) => {
                 // A level must not gain from what the table remembers, but it keeps its word.
                 let mut excluded = limits.excluded;
                 if self.announced(board).is_none() {
@@ -92,7 +92,7 @@ impl Engine {
                 let limits = Limits { variety, nodes: Some(nodes), excluded, ..limits.clone() };
                 self.search_board(board, &limits, |_| {})
             }
-            Some((Thought::Hunch(temperature), carelessness)) => {
+            Some((Strategy::Policy(temperature), carelessness)) => {
                 let seen = as_seen(board, carelessness, random);
                 let (mut evaluator, mut scored) =
                     (Evaluator::new(&self.network, &seen), ScoredMoves::new());

@@ -26,6 +26,11 @@ impl Announcement {
         Some(Self { key: board.key_after(point), plies })
     }
 
+    /// Whether `board` is the position right after the move, on which the engine may ponder.
+    pub fn is_at(&self, board: &Board) -> bool {
+        board.key() == self.key
+    }
+
     /// The plies that the win may still take, if `board` is one reply further in the same game.
     pub fn plies_left(&self, board: &Board) -> Option<usize> {
         let mut replies = board.stones(!board.side()).into_iter();
@@ -74,7 +79,7 @@ impl Worker<'_> {
     }
 
     /// The line from `first`, a move with a proven `score`, to the five. Unless it `must_finish`,
-    /// it gives up when the budget is spent.
+    /// it gives up rather than be late.
     pub fn mating_line(
         &mut self,
         first: Point,
@@ -84,7 +89,8 @@ impl Worker<'_> {
         let (start, side) = (self.board.moves().len(), self.board.side());
         let winner = if score.is_win() { side } else { !side };
         let (mut next, mut line) = (Some(first), None);
-        while let Some(point) = next.filter(|_| must_finish || !self.meter.is_spent()) {
+        while let Some(point) = next.filter(|_| must_finish || !self.shared.budget.is_out_of_time())
+        {
             let ends = self.board.winner_after(point).is_some();
             self.play(point);
             if ends {

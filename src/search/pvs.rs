@@ -124,8 +124,8 @@ impl Worker<'_> {
         };
         entry.score = entry.score.seen_from_root(node.ply);
         let (score, deep) = (entry.score, entry.depth >= node.depth);
-        let fails_high = entry.is_floor() && score >= node.beta && (deep || score.is_win());
-        let fails_low = entry.is_ceiling() && score <= node.alpha && (deep || score.is_loss());
+        let fails_high = entry.is_lower_bound() && score >= node.beta && (deep || score.is_win());
+        let fails_low = entry.is_upper_bound() && score <= node.alpha && (deep || score.is_loss());
         if !node.is_pv() && (fails_high || fails_low) {
             Break(score)
         } else {
@@ -257,7 +257,7 @@ impl Worker<'_> {
         let Some(entry) = entry.filter(|entry| {
             node.depth >= params.singular_depth
                 && entry.best.is_some()
-                && entry.is_floor()
+                && entry.is_lower_bound()
                 && !entry.score.is_proven()
                 && entry.depth >= node.depth - 3 * PLY
         }) else {

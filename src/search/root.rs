@@ -150,7 +150,7 @@ impl<'a> Root<'a> {
             || self.moves.len() == 1
     }
 
-    /// The state of the search. Proven lines are read out to their fives while the budget lasts,
+    /// The state of the search. Proven lines are read out to their fives while the time lasts,
     /// and after that too if they `must_finish`.
     pub fn report(&mut self, must_finish: bool) -> Report {
         self.worker.meter.report();

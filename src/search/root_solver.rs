@@ -7,8 +7,8 @@ use crate::threat::{Attack, Goal, Solver, SolverContext, Verdict};
 /// The threat search, taking turns with the main search. It finds wins that are too long for that,
 /// and shorter ones than it has found.
 pub struct RootSolver<'a> {
-    /// Whether it also runs before any win is known.
-    has_leisure: bool,
+    /// Whether unused time would be lost anyway. Only then does it run before a win is known.
+    has_spare_time: bool,
     announced: Option<usize>,
     /// The most plies that a win may take to be of use.
     within: Option<usize>,
@@ -17,8 +17,8 @@ pub struct RootSolver<'a> {
 }
 
 impl<'a> RootSolver<'a> {
-    pub fn new(has_leisure: bool, announced: Option<usize>) -> Self {
-        Self { has_leisure, announced, within: None, solvers: None }
+    pub fn new(has_spare_time: bool, announced: Option<usize>) -> Self {
+        Self { has_spare_time, announced, within: None, solvers: None }
     }
 
     /// Lets the threat search catch up with the main search.
@@ -50,7 +50,7 @@ impl<'a> RootSolver<'a> {
         let score = root.best().score();
         let shorter = score.plies().map(|plies| plies.saturating_sub(2));
         let within = shorter.into_iter().chain(self.announced).min();
-        if score.is_loss() || within.map_or(!self.has_leisure, |plies| plies < SHORTEST) {
+        if score.is_loss() || within.map_or(!self.has_spare_time, |plies| plies < SHORTEST) {
             return None;
         }
         if std::mem::replace(&mut self.within, within) != within {

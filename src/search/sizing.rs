@@ -17,7 +17,7 @@ const SMALLEST: u128 = 1 << 20;
 /// must clear every page of a new table, so none is larger than its first search can use.
 pub fn table_bytes(present: usize, resources: Resources, limits: &Limits, time: Duration) -> usize {
     let by_depth = limits.depth.map(|depth| 1 << (9 + 2 * depth.min(MAX_DEPTH) / 3));
-    let by_time = time.as_micros() * resources.threads as u128;
+    let by_time = time.as_micros() * resources.threads.max(1) as u128;
     // A search that its nodes or depth will end gets the same table whatever the clock says, and so
     // the same result on every run and every system.
     let useful = match limits.nodes.map(u128::from).into_iter().chain(by_depth).min() {

@@ -155,6 +155,27 @@ fn lines_are_sorted_distinct_and_whole_whenever_the_search_stops() {
 }
 
 #[test]
+fn a_proven_line_is_whole_when_the_nodes_run_out_too() {
+    let board = position(Rule::Freestyle, "k10k5g10g7j8i5h6g5g8h8f6");
+    let report = search(&mut engine(1), &board, 6000);
+    assert!(report.score().is_win());
+    assert_lines_are_sound(&board, &report);
+}
+
+#[test]
+fn pondering_keeps_the_proof_of_an_announced_win() {
+    let (mut board, mut engine) = (crowded("", ""), Engine::default());
+    let first = search(&mut engine, &board, 100_000);
+    board.play(first.best());
+    // So many nodes would earn a larger table, and that an empty one.
+    let limits = Limits::none().nodes(100_000_000).depth(40);
+    limits.stop_signal.stop();
+    engine.search_board(&board, &limits, |_| {});
+    board.play(first.line()[1]);
+    assert!(search(&mut engine, &board, 1).score() > first.score());
+}
+
+#[test]
 fn mirror_images_are_one_line() {
     let report = analyse(&position(Rule::Renju, "h8"), 8, 30_000);
     assert_eq!(report.lines.len(), 8);

@@ -38,10 +38,10 @@ pub fn candidates(board: &Board, role: Role, situation: Situation, attack: Attac
 pub fn back_up(branches: &[Branch], role: Role) -> (ProofStatus, usize, f32) {
     let (mut best, mut least, mut second, mut total) = (0, f32::INFINITY, f32::INFINITY, 0.0);
     for (place, branch) in branches.iter().enumerate() {
-        let work = branch.status.number(role);
-        second = second.min(work.max(least));
-        if work < least {
-            (best, least) = (place, work);
+        let number = branch.status.number(role);
+        second = second.min(number.max(least));
+        if number < least {
+            (best, least) = (place, number);
         }
         total += branch.status.number(role.other());
     }
@@ -64,7 +64,7 @@ pub fn back_up(branches: &[Branch], role: Role) -> (ProofStatus, usize, f32) {
 }
 
 /// The status after a move of this `logit` that `makes` these threats, from a position of this
-/// `value` to the mover. ProofNumbers is guessed in doublings.
+/// `value` to the mover. The numbers are estimated in doublings.
 pub fn initial_status(role: Role, value: i32, logit: i32, makes: Threats) -> ProofStatus {
     /// The points of value, and the logit, that halve the mover's number.
     const VALUE: f32 = 400.0;

@@ -36,12 +36,12 @@ pub enum ProofStatus {
 
 impl ProofStatus {
     pub fn number(self, role: Role) -> f32 {
-        let work = match self {
+        let numbers = match self {
             Self::Won { .. } => [0.0, f32::INFINITY],
             Self::Refuted => [f32::INFINITY, 0.0],
-            Self::Open(work) => work,
+            Self::Open(numbers) => numbers,
         };
-        work[role as usize]
+        numbers[role as usize]
     }
 
     pub fn is_open(self) -> bool {
@@ -72,7 +72,7 @@ const FIELD: u32 = 17;
 /// its move in the bits above.
 impl Record for ProofEntry {
     fn pack(self) -> (u64, u16) {
-        let field = |work: f32| u64::from(work.to_bits() >> (31 - FIELD));
+        let field = |number: f32| u64::from(number.to_bits() >> (31 - FIELD));
         let bits = match self.status {
             ProofStatus::Won { best, plies } => {
                 ((best.map_or(0, Point::index) as u64) << FIELD | plies as u64) << FIELD

@@ -47,19 +47,20 @@ impl Entry {
     pub const MAX_DEPTH: i32 = MAX_PRIORITY as i32 / 2;
 
     /// Whether the true score is at least the stored one.
-    pub fn is_floor(&self) -> bool {
+    pub fn is_lower_bound(&self) -> bool {
         self.bound != Bound::Upper
     }
 
     /// Whether the true score is at most the stored one.
-    pub fn is_ceiling(&self) -> bool {
+    pub fn is_upper_bound(&self) -> bool {
         self.bound != Bound::Lower
     }
 
     /// The score, if it proves a win or a loss within its distance. That holds at any depth.
     #[inline]
     pub fn proof(&self) -> Option<Score> {
-        let is_proof = if self.score.is_win() { self.is_floor() } else { self.is_ceiling() };
+        let is_proof =
+            if self.score.is_win() { self.is_lower_bound() } else { self.is_upper_bound() };
         (self.score.is_proven() && is_proof).then_some(self.score)
     }
 
