@@ -125,6 +125,7 @@ fn a_game_that_goes_on_after_a_five_is_not_called_freestyle() {
     let psq = convert(format!("{BLOCKED_FIVE}o15"), "psq");
     review(&psq).assert_refused("do not fit freestyle, but fit caro and exact-caro; give --rule");
     kaya("analyse game --move 2", &psq).assert_refused("give --rule");
+    kaya("convert game --to sgf --move 2", &psq).assert_refused("give --rule");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::source::{RuleNotes, Source, only_first, warn_if_cut_short};
+use super::source::{RuleNotes, Source, only_first, warn_if_cut_short, with_advice};
 use crate::cli::terminal::note;
 use crate::record::{Reading, RuleChoice, pos, psq};
 
@@ -38,13 +38,16 @@ impl Convert {
                 warn_if_cut_short(reading);
             }
             // The output may lack the title, the result or the moves that showed the rule.
-            if let Ok(choice @ (RuleChoice::InTitle(rule) | RuleChoice::Inferred(rule))) =
-                reading.record.choose_rule()
-            {
+            let choice = reading.record.choose_rule();
+            if let Ok(choice @ (RuleChoice::InTitle(rule) | RuleChoice::Inferred(rule))) = choice {
                 notes.tell(number, choice);
                 reading.set_rule(rule);
             }
             self.source.select_position(reading)?;
+            // Nor may a game of unclear rule pass for freestyle once it is cut short.
+            if let (Err(unclear), Ok(_)) = (choice, reading.record.choose_rule()) {
+                return Err(with_advice(unclear));
+            }
         }
         let text = match self.to {
             Format::Pos => pos::write(&Vec::from_iter(readings.into_iter().map(|r| r.record)))?,

@@ -154,7 +154,7 @@ pub fn warn_if_cut_short(reading: &Reading) {
 }
 
 /// Adds the argument that would help, if there is one.
-fn with_advice(error: record::Error) -> anyhow::Error {
+pub fn with_advice(error: record::Error) -> anyhow::Error {
     let argument = match error.cause {
         Cause::OffBoard { is_size_assumed: true, .. } | Cause::OffsetOffBoard { .. } => "--size",
         Cause::UnknownRule(_) | Cause::UnclearRule(_) => "--rule",
