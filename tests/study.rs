@@ -115,8 +115,8 @@ fn a_released_proof_holds_and_names_the_same_points() {
     desk.run(&format!("solve {FOUR_THREE} --proof p.sgf"), 0);
 }
 
-/// A true proof on 22x22 in which the attacker makes two idle moves before either of two double threes.
-/// Played out in full it has some 50 million positions.
+/// A true proof on 22x22 in which the attacker makes two idle moves before either of two double
+/// threes. Played out in full it has some 50 million positions.
 fn proof_with_nested_passes(rule: &str, [own, other]: [&str; 2]) -> String {
     let name = |x: u8, y: u8| String::from_utf8(vec![b'a' + x, b'a' + y]).unwrap();
     let points = (0..22).flat_map(|x| (0..22).map(move |y| (x, y)));

@@ -35,7 +35,8 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fixture {
     pub number: u64,
-    /// The places in [`Plan::engines`] of Black and White; under swap2, of the opener and the other.
+    /// The places in [`Plan::engines`] of Black and White; under swap2, of the opener and the
+    /// other.
     pub engines: [usize; 2],
     /// The round, from 0. All of a round's games have the same opening.
     pub round: u64,
@@ -72,7 +73,8 @@ impl Plan {
         (1..).map_while(|number| self.fixture(number))
     }
 
-    /// The same match with only `games` for each two engines. Its schedule is a prefix of this one's.
+    /// The same match with only `games` for each two engines. Its schedule is a prefix of this
+    /// one's.
     pub fn shortened(&self, games: u64) -> Self {
         let mut plan = Self { games: games.min(self.games), ..self.clone() };
         plan.openings.truncate((plan.games / 2) as usize);

@@ -30,7 +30,8 @@ impl<'a> Worker<'a> {
         Self { plan, stop, waiting: Vec::new(), ignore_restart: Vec::new() }
     }
 
-    /// Plays a game, unless the match is stopped first. An engine's fault is a result, not an error.
+    /// Plays a game, unless the match is stopped first. An engine's fault is a result, not an
+    /// error.
     pub fn play(&mut self, fixture: Fixture) -> Result<Option<GameResult>> {
         while !self.stop.load(Relaxed) {
             match self.attempt(fixture)? {

@@ -40,7 +40,8 @@ The command `kaya` is Kaya's own brain, and takes its flags: --engine 'kaya --le
 #[derive(clap::Args)]
 #[command(after_help = ENGINE_HELP)]
 pub struct Match {
-    /// A brain's command, once for each engine. Kaya's own brain fills in if there are fewer than two
+    /// A brain's command, once for each engine. Kaya's own brain fills in if there are fewer than
+    /// two
     #[arg(long = "engine", value_name = "CMD")]
     engines: Vec<String>,
     /// Only the first engine meets the others, in place of a round robin

@@ -21,7 +21,8 @@ pub struct Serve {
     /// Where others find the server, such as https://five.example.org behind a reverse proxy
     #[arg(long, value_name = "URL")]
     public_url: Option<PublicUrl>,
-    /// A reverse proxy on another computer, whose X-Forwarded-For header tells visitors apart. One on this computer needs no flag
+    /// A reverse proxy on another computer, whose X-Forwarded-For header tells visitors apart. One
+    /// on this computer needs no flag
     #[arg(long, value_name = "ADDRESS")]
     proxy: Vec<IpAddr>,
 }

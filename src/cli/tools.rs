@@ -15,7 +15,8 @@ use super::study::Study;
 use super::terminal::note;
 use crate::arena::report;
 
-/// Tools for five-in-a-row: a board in the browser, analysis, game files and engine matches. The engine itself is pbrain-kaya.
+/// Tools for five-in-a-row: a board in the browser, analysis, game files and engine matches. The
+/// engine itself is pbrain-kaya.
 #[derive(Parser)]
 #[command(name = "kaya", version)]
 enum Tool {

@@ -1,4 +1,5 @@
-//! The game: points, rules, the board with its line shapes, renju's fouls, and the checked [`Game`].
+//! The game: points, rules, the board with its line shapes, renju's fouls, and the checked
+//! [`Game`].
 
 mod arms;
 mod board;

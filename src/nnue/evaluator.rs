@@ -248,7 +248,8 @@ impl<'a> Perspective<'a> {
                         let new = row(pattern_index, window, direction);
                         let old = std::mem::replace(in_star(rows, direction, step), new);
                         frame.replaced[direction as usize][place] = old;
-                        // Writing every change and counting only the real ones avoids a wild branch.
+                        // Writing every change and counting only the real ones avoids a wild
+                        // branch.
                         changes[count % 64] =
                             Change::new(point.step(direction, step), direction, old);
                         count += usize::from((old != new) & (window.cell(0) == Cell::Empty));

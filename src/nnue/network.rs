@@ -30,7 +30,8 @@ pub const LOGIT_SHIFT: i32 = 6 + VALUE_BITS - 4;
 #[repr(C, align(64))]
 pub struct Line(pub [i8; CHANNELS]);
 
-/// The mapping network's output, quantised. It has two rows for each pattern: on a straight line, and on a diagonal.
+/// The mapping network's output, quantised. It has two rows for each pattern: on a straight line,
+/// and on a diagonal.
 #[derive(Zeroable)]
 pub struct Codebook(pub [Line; 1 << 15]);
 
@@ -44,7 +45,8 @@ impl Codebook {
 /// For each point and direction, the row of its line in the [`Codebook`].
 pub type Rows = [[u16; 4]; Point::COUNT];
 
-/// What is updated move by move: for each channel, in the order of [`sum_place`], its squares summed over the empty points.
+/// What is updated move by move: for each channel, in the order of [`sum_place`], its squares
+/// summed over the empty points.
 pub type Accumulator = [i32; CHANNELS];
 
 /// An empty point whose line in one direction has just changed, in one word.

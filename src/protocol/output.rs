@@ -120,7 +120,8 @@ impl Commentator {
         lines
     }
 
-    /// The `INFO PV` blocks. Each labels one point, so mirror images get their own, after the lines.
+    /// The `INFO PV` blocks. Each labels one point, so mirror images get their own, after the
+    /// lines.
     fn labels(&self, report: &Report) -> Vec<String> {
         let lines = report.lines.iter().map(|line| (self.score(line), &line.moves[..]));
         let mirrors = report

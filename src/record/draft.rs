@@ -50,7 +50,8 @@ pub(super) struct Draft {
     /// All but the size, the set-up stones and the points of the moves.
     pub record: Record,
     pub size: Option<Size>,
-    /// Whether the steps count rows down from the top edge, as in SGF and psq, rather than name them.
+    /// Whether the steps count rows down from the top edge, as in SGF and psq, rather than name
+    /// them.
     pub is_picture: bool,
     pub stones: [Vec<Step>; 2],
     /// In the order of a [`Tree`].

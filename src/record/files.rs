@@ -1,4 +1,5 @@
-//! Files on disk. Reading has a limit, and no kill, full disk or wrong name makes writing lose anything.
+//! Files on disk. Reading has a limit, and no kill, full disk or wrong name makes writing lose
+//! anything.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};

@@ -55,7 +55,8 @@ impl Record {
 
     /// The rule that the record names, or else the one that its moves and result show.
     ///
-    /// It fails if the name is unknown, or if the game contradicts freestyle and no single rule fits.
+    /// It fails if the name is unknown, or if the game contradicts freestyle and no single rule
+    /// fits.
     pub fn choose_rule(&self) -> std::result::Result<RuleChoice, Error> {
         match (self.rule, &self.unknown_rule) {
             (Some(rule), _) => Ok(RuleChoice::Named(rule)),

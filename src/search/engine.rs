@@ -1,4 +1,5 @@
-//! The engine: it owns the transposition table and the threads, and runs a search from start to finish.
+//! The engine: it owns the transposition table and the threads, and runs a search from start to
+//! finish.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -188,8 +189,8 @@ impl Engine {
                 deepen_iteratively(&mut root, limits, time_limits, announced, &mut observe);
                 root.report(limits.is_analysis)
             };
-            // Lazy SMP: helpers search the same tree, and help through the table alone. Half of them
-            // run one iteration ahead.
+            // Lazy SMP: helpers search the same tree, and help through the table alone. Half of
+            // them run one iteration ahead.
             self.pool.run(main, |helper| {
                 let mut root =
                     Root::new(Worker::new(shared, board), moves.clone(), limits.multi_pv);

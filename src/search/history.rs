@@ -59,8 +59,8 @@ fn row_of_replies(board: &Board) -> usize {
     (context.wrapping_mul(0x9e37_79b9) >> (u32::BITS - REPLIES.ilog2())) as usize
 }
 
-/// History gravity: adds `change`, which must be within `limit`, to `value`. The nearer that is to the limit, the
-/// less it moves toward it, and so old lessons fade.
+/// History gravity: adds `change`, which must be within `limit`, to `value`. The nearer that is to
+/// the limit, the less it moves toward it, and so old lessons fade.
 pub fn drift(value: &mut i16, change: i32, limit: i32) {
     *value += (change - i32::from(*value) * change.abs() / limit) as i16;
 }

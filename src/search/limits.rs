@@ -25,8 +25,8 @@ impl Default for Resources {
 
 /// What a search is to find, and when it ends: at the first limit that it reaches.
 ///
-/// With a new engine on one thread, a limit of nodes or depth gives the same result on every run and
-/// CPU. A stopwatch is never reset, so make timed limits anew for each search.
+/// With a new engine on one thread, a limit of nodes or depth gives the same result on every run
+/// and CPU. A stopwatch is never reset, so make timed limits anew for each search.
 ///
 /// ```
 /// use std::time::{Duration, Instant};

@@ -62,7 +62,8 @@ params! {
     razor_uncertainty = 17, 0..=256, 16;
     /// That share's growth with each ply of depth.
     razor_uncertainty_per_ply = 19, 0..=128, 12;
-    /// Reverse futility pruning: how far above beta a node is cut without a search, for each ply of depth.
+    /// Reverse futility pruning: how far above beta a node is cut without a search, for each ply of
+    /// depth.
     rfp_per_ply = 47, 10..=600, 20;
     /// The share of the network's uncertainty that is added to that margin, in 64ths.
     rfp_uncertainty = 19, 0..=256, 16;
@@ -112,7 +113,8 @@ params! {
     /// The depth that such a move gains.
     singular_extension = 12, 0..=32, 5;
 
-    /// Late move reductions: the reduction for each unit of log2(depth) x log2(move number), in quarters.
+    /// Late move reductions: the reduction for each unit of log2(depth) x log2(move number), in
+    /// quarters.
     lmr_scale = 17, 0..=64, 6;
     /// The reduction spared for every move.
     lmr_grace = 11, 0..=64, 8;

@@ -99,7 +99,8 @@ impl Params {
     }
 }
 
-/// The part of a margin that the network's uncertainty gives. `share` and `per_ply` are in 64ths of it.
+/// The part of a margin that the network's uncertainty gives. `share` and `per_ply` are in 64ths of
+/// it.
 fn by_uncertainty(share: i32, per_ply: i32, depth: i32, node_eval: &NodeEval) -> i32 {
     node_eval.uncertainty * (share + per_ply * depth / PLY) / 64
 }

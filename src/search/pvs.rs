@@ -163,7 +163,8 @@ impl Worker<'_> {
         NodeEval { eval, uncertainty, improving, threatened: *situation == Situation::FacingThree }
     }
 
-    /// Stage 6: razoring and reverse futility pruning (RFP) cut nodes that stand far outside the window.
+    /// Stage 6: razoring and reverse futility pruning (RFP) cut nodes that stand far outside the
+    /// window.
     #[inline]
     fn prune_node(&mut self, node: &Node, node_eval: &NodeEval) -> Stage {
         if node.is_pv() || node.beta.is_proven() {

@@ -27,8 +27,8 @@ pub enum Event<'a> {
 pub struct Variation {
     /// For the side to move at the root.
     pub score: Score,
-    /// Never empty. With a proven score it runs to the five, unless a search for a move alone had no
-    /// time left for that. It may get there sooner than the score, which is an upper bound.
+    /// Never empty. With a proven score it runs to the five, unless a search for a move alone had
+    /// no time left for that. It may get there sooner than the score, which is an upper bound.
     pub moves: Vec<Point>,
     /// In a symmetric position, the other points that are the same move as the first.
     pub mirrors: Vec<Point>,

@@ -1,8 +1,8 @@
 //! The board in a browser. `docs/serve.md` is the manual, and `web/` holds the page.
 //!
-//! The [`listener`] accepts connections, each with a [`lease`]. Their requests pass the [`guard`] to
-//! the [`routes`]. The [`registry`] holds a [`room`] for each table, which shares one game session
-//! among the web [`socket`]s of its pages, and sends its searches to the [`engines`].
+//! The [`listener`] accepts connections, each with a [`lease`]. Their requests pass the [`guard`]
+//! to the [`routes`]. The [`registry`] holds a [`room`] for each table, which shares one game
+//! session among the web [`socket`]s of its pages, and sends its searches to the [`engines`].
 
 mod connection;
 mod date;

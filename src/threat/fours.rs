@@ -1,5 +1,5 @@
-//! The quiescence search: a VCF search that runs at the leaves. It is sound and quick, but not complete: it tries
-//! only fours that prepare another, each in line with the one before.
+//! The quiescence search: a VCF search that runs at the leaves. It is sound and quick, but not
+//! complete: it tries only fours that prepare another, each in line with the one before.
 
 use super::situation::{Situation, wins_in_five};
 use crate::game::{Board, Point, Threats};

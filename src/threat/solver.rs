@@ -1,8 +1,8 @@
 //! The threat-space search: wins by continuous fours (VCF), or by any threats (VCT).
 //!
 //! The attacker plays only threats, the defender every real defence and every counter-four. It is
-//! a depth-first proof-number search (df-pn): it always works on the line that looks cheapest to settle,
-//! and the network sets each new node's numbers. Only the order of work rests on them.
+//! a depth-first proof-number search (df-pn): it always works on the line that looks cheapest to
+//! settle, and the network sets each new node's numbers. Only the order of work rests on them.
 
 use std::sync::OnceLock;
 
@@ -109,7 +109,8 @@ impl<'a> Solver<'a> {
         self.meter.nodes()
     }
 
-    /// Works on the position until it is settled, or until its proof or disproof number reaches its threshold.
+    /// Works on the position until it is settled, or until its proof or disproof number reaches its
+    /// threshold.
     fn search(&mut self, role: Role, thresholds: ProofNumbers) -> ProofStatus {
         let situation = Situation::of(&self.board);
         if let Some(status) = self.settle(role, &situation) {

@@ -68,8 +68,8 @@ pub struct ProofEntry {
 /// A positive float keeps this many bits, of which nine are its fraction.
 const FIELD: u32 = 17;
 
-/// A field for each number. A field of 0 says that this goal is reached, and a win keeps its plies and
-/// its move in the bits above.
+/// A field for each number. A field of 0 says that this goal is reached, and a win keeps its plies
+/// and its move in the bits above.
 impl Record for ProofEntry {
     fn pack(self) -> (u64, u16) {
         let field = |number: f32| u64::from(number.to_bits() >> (31 - FIELD));

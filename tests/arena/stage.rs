@@ -44,8 +44,8 @@ impl Stage {
     }
 
     /// `kaya` with the words of `line`. A word `@HABIT,SETTING,...` is an `--engine` for
-    /// the mock with that habit, under the habit's name. Words after a `--` there follow its command.
-    /// In any other word, `~` stands for a space.
+    /// the mock with that habit, under the habit's name. Words after a `--` there follow its
+    /// command. In any other word, `~` stands for a space.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
         for word in line.split(' ') {

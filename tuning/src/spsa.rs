@@ -35,7 +35,8 @@ pub struct Spsa {
     /// Nodes a move
     #[arg(long, value_name = "N", default_value_t = 8000)]
     nodes: u64,
-    /// How far a pair won 2-0 moves each value, in that parameter's steps. It falls to zero over the run
+    /// How far a pair won 2-0 moves each value, in that parameter's steps. It falls to zero over
+    /// the run
     #[arg(long, value_name = "X", default_value_t = 0.03)]
     rate: f64,
     /// Pairs in the closing test, on other openings

@@ -67,8 +67,8 @@ impl Diagnostics {
     }
 }
 
-/// The replies in `output`. Its errors are counted in `diagnostics`, where a banner or any other line
-/// outside the protocol goes too.
+/// The replies in `output`. Its errors are counted in `diagnostics`, where a banner or any other
+/// line outside the protocol goes too.
 pub fn replies(output: impl Read, diagnostics: Diagnostics) -> impl Iterator<Item = Reply> {
     let mut score = None;
     line_reader::lines(output).filter_map(move |line| {

@@ -56,9 +56,9 @@ impl Buckets {
             #[cfg(feature = "mmap")]
             Self::Mapped(pages) => {
                 let place = place(pages.bytes().len() / size_of::<Bucket>());
-                // SAFETY: there is at least one bucket, so `place` is below their count. The mapping
-                // is page-aligned, lives as long as `self`, and is only ever accessed as atomics,
-                // for which any bits are valid.
+                // SAFETY: there is at least one bucket, so `place` is below their count. The
+                // mapping is page-aligned, lives as long as `self`, and is only ever accessed as
+                // atomics, for which any bits are valid.
                 unsafe { &*pages.bytes().cast::<Bucket>().add(place) }
             }
             Self::Heap(buckets) => &buckets[place(buckets.len())],

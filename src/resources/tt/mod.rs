@@ -1,7 +1,7 @@
 //! The transposition table (TT), shared by all threads without a lock.
 //!
-//! A slot is two words: the entry, and the Zobrist key XORed with it. A slot that two threads wrote at
-//! once matches no key, and so reads as a miss.
+//! A slot is two words: the entry, and the Zobrist key XORed with it. A slot that two threads wrote
+//! at once matches no key, and so reads as a miss.
 
 mod memory;
 #[cfg(feature = "mmap")]

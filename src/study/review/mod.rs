@@ -77,7 +77,8 @@ fn judge(board: &Board, step: Option<Point>, position: &Assessment, after: Value
 }
 
 /// The loser's worst move since last being in the game, and since the winner last let a win go.
-/// There is none if the board does not show why the game was lost, or if it was lost from the start.
+/// There is none if the board does not show why the game was lost, or if it was lost from the
+/// start.
 fn losing_move(moves: &[Judgement], loser: Color) -> Option<usize> {
     let own = || moves.iter().enumerate().filter(|(_, step)| step.color == loser);
     own().next_back().filter(|(_, last)| last.after.expected_score() < IN_THE_GAME)?;

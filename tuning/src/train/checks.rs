@@ -11,8 +11,8 @@ use crate::selfplay;
 /// The largest [`quantisation_error`] of weights that are fit to play.
 pub const QUANTISATION_LIMIT: f32 = 0.02;
 
-/// The mean difference in expected score, on held-out positions, between the model in floating point
-/// with nothing rounded and the engine's integers.
+/// The mean difference in expected score, on held-out positions, between the model in floating
+/// point with nothing rounded and the engine's integers.
 pub fn quantisation_error(model: &Model, data: &Dataset) -> f32 {
     const POSITIONS_PER_RULE: usize = 1000;
     let network = Network::from(Box::new(*model));
@@ -28,7 +28,8 @@ pub fn quantisation_error(model: &Model, data: &Dataset) -> f32 {
     errors.iter().sum::<f32>() / errors.len() as f32
 }
 
-/// A table of the expected scores that the games' searches announced, beside the points then scored.
+/// A table of the expected scores that the games' searches announced, beside the points then
+/// scored.
 pub fn calibration<'a>(games: impl Iterator<Item = &'a Game>) -> String {
     const BINS: usize = 10;
     let mut bins = [[0.0; 3]; BINS];

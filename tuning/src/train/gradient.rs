@@ -141,7 +141,8 @@ impl Pass {
         place
     }
 
-    /// The place of a pattern in `mapped`. The mapping network runs once a batch for each pattern met.
+    /// The place of a pattern in `mapped`. The mapping network runs once a batch for each pattern
+    /// met.
     #[inline(always)]
     fn slot(&mut self, model: &Model, variant: Variant, pattern: usize) -> u32 {
         if self.slots[variant.index()][pattern] == 0 {

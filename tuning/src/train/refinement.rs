@@ -115,8 +115,8 @@ impl Refinement {
         &self.moves[self.moves.len() - 1].refined
     }
 
-    /// Carries the `errors` of the logits back onto the gates, the last moves' rows and the lines. Returns
-    /// the error of `query`.
+    /// Carries the `errors` of the logits back onto the gates, the last moves' rows and the lines.
+    /// Returns the error of `query`.
     #[inline(always)]
     pub fn backward(
         &self,
