@@ -18,6 +18,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "tools")]
+mod archive;
 mod batch;
 mod block;
 #[cfg(feature = "tools")]
@@ -40,8 +42,6 @@ pub(crate) mod mirror;
 #[cfg(feature = "tools")]
 mod moves;
 mod position;
-#[cfg(feature = "tools")]
-pub(crate) mod prover;
 mod store;
 mod strategies;
 #[cfg(feature = "tools")]

@@ -53,7 +53,7 @@ impl Book {
     }
 
     /// The file of the strategy for the position with this [key](super::Position::key).
-    pub(super) fn strategy(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    pub(super) fn strategy_file(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
         let connection = self.connection();
         let mut query =
             connection.prepare_cached("SELECT strategy FROM strategies WHERE position = ?")?;
@@ -70,7 +70,7 @@ impl Book {
     }
 
     /// The nodes of the last search of the position with this hash, and the move chosen.
-    pub(super) fn attempt(&self, hash: u64) -> Result<Option<(u64, String)>, Error> {
+    pub(super) fn attempt_row(&self, hash: u64) -> Result<Option<(u64, String)>, Error> {
         let connection = self.connection();
         let mut query =
             connection.prepare_cached("SELECT nodes, attack FROM attempts WHERE hash = ?")?;

@@ -48,7 +48,7 @@ impl Strategy {
         let count = |stones: Stones| stones[0].len() + stones[1].len();
         let played = board.stone_count().checked_sub(count(self.stones))?;
         let is_same_game =
-            (board.rule(), board.size(), board.side()) == (self.rule, size, self.side);
+            (board.rule(), board.size(), board.side()) == (self.rule, size, self.winner());
         if !is_same_game || played >= self.plies || count(stones) != board.stone_count() {
             return None;
         }
@@ -59,8 +59,7 @@ impl Strategy {
             let is_later = (0..2).all(|color| (self.stones[color] - goal[color]).is_empty());
             let order: Vec<_> = moves.iter().map(|&point| turn(point)).collect();
             let order = is_ordered.then_some(&order[..]);
-            let (attack, plies) =
-                follower.seek(&goal, order, self.start().filter(|_| is_later)?)?;
+            let (attack, plies) = is_later.then(|| follower.seek_from_start(&goal, order))??;
             Some((size.points().find(|&point| turn(point) == attack)?, plies))
         };
         let (point, plies) = [true, false].into_iter().find_map(|is_ordered| {
@@ -132,6 +131,21 @@ impl<'a> Follower<'a> {
         place.ending.as_deref().unwrap_or(&self.strategy.plans).node(place.plan)
     }
 
+    fn seek_from_start(
+        &mut self,
+        goal: &Stones,
+        order: Option<&[Point]>,
+    ) -> Option<(Point, usize)> {
+        let Strategy { plans, root, plies, .. } = self.strategy;
+        match self.strategy.start() {
+            Some(place) => self.seek(goal, order, place),
+            None => {
+                let place = Place { ending: None, plan: *root, plies: plies + 1 };
+                self.seek_defence(goal, order, &plans.node(*root)?, &place)
+            }
+        }
+    }
+
     /// Plays on until the board has the stones of `goal`, and returns the attack there. The
     /// defender's come in the `order` given, or else in any.
     fn seek(
@@ -143,7 +157,7 @@ impl<'a> Follower<'a> {
         self.checker.nodes += 1;
         (order.is_some() || self.checker.nodes < REORDERING_NODES).then_some(())?;
         let node = self.turn(&mut place)?;
-        let (line, attacker) = (&mut self.checker.line, self.strategy.side);
+        let (line, attacker) = (&mut self.checker.line, self.strategy.winner());
         let attack = node.attack.filter(|&point| line.board.is_legal(point))?;
         if line.stones == *goal {
             return Some((attack, place.plies));
@@ -152,19 +166,31 @@ impl<'a> Follower<'a> {
             return None;
         }
         line.play(Some(attack), false);
-        let mut left = goal[!attacker as usize] - line.stones[!attacker as usize];
+        let found = self.seek_defence(goal, order, &node, &place);
+        self.checker.line.undo();
+        found
+    }
+
+    /// The same at the defender's turn, which `node` answers.
+    fn seek_defence(
+        &mut self,
+        goal: &Stones,
+        order: Option<&[Point]>,
+        node: &Node,
+        place: &Place,
+    ) -> Option<(Point, usize)> {
+        let (line, defender) = (&self.checker.line, self.checker.line.board.side() as usize);
+        let mut left = goal[defender] - line.stones[defender];
         if let Some(order) = order {
             left = order.iter().copied().find(|&point| left.contains(point)).into_iter().collect();
         }
         let defences = strongest_first(&line.board, line.without_mirrors(line.board.legal(left)));
-        let found = defences.into_iter().find_map(|defence| {
+        defences.into_iter().find_map(|defence| {
             let answer = node.answer(defence);
             self.checker.line.play(Some(defence), answer.is_ghost);
             let found = self.seek(goal, order, place.after(answer.plan));
             self.checker.line.undo();
             found
-        });
-        self.checker.line.undo();
-        found
+        })
     }
 }

@@ -1,8 +1,9 @@
-//! Proofs of wins: their form, the one checker, and playing by them. `docs/proofs.md` is the manual.
+//! Proofs of wins: their form, the one checker, playing by them, and the [`prover`] that makes them.
+//! `docs/proofs.md` is the manual.
 //!
 //! A proof is a graph of [plans](plan). Its meaning, and all that an audit must read, is in
-//! [`check`], with [`line`], [`memory`] and [`zone`]. Nothing here depends on the network or on the
-//! search's parameters, so a stored proof outlives both.
+//! [`check`], with [`line`], [`memory`] and [`zone`]. Only the prover depends on the network and on
+//! the search's parameters, so a stored proof outlives both.
 
 mod built_in;
 mod check;
@@ -12,6 +13,7 @@ mod follow;
 mod line;
 mod memory;
 mod plan;
+pub mod prover;
 mod strategy;
 #[cfg(test)]
 mod tests;

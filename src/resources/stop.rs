@@ -28,6 +28,16 @@ impl Stopwatch {
         Self(Some(Arc::new(elapsed)))
     }
 
+    /// A stopwatch on the same clock that starts now.
+    #[cfg(feature = "tools")]
+    pub(crate) fn lap(&self) -> Self {
+        let start = self.elapsed();
+        let from_start = |clock: Arc<dyn Fn() -> Duration + Send + Sync>| {
+            Self::new(move || clock().saturating_sub(start))
+        };
+        self.0.clone().map_or(Self::NONE, from_start)
+    }
+
     pub(crate) fn is_running(&self) -> bool {
         self.0.is_some()
     }

@@ -158,7 +158,12 @@ impl Room {
         if let Some((_, page)) = helper.as_ref().filter(|review| review.0 == version) {
             return Ok(page.clone());
         }
-        let effort = Effort { time: REVIEW_TIME, nodes: None, stop_signal: StopSignal::default() };
+        let effort = Effort {
+            time: REVIEW_TIME,
+            nodes: None,
+            stop_signal: StopSignal::default(),
+            clock: Instant::now().into(),
+        };
         let search = self.engines.for_help(asker)?.search(
             REVIEW_TIME,
             StopSignal::default(),

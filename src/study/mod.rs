@@ -13,10 +13,10 @@ pub mod solution;
 mod tests;
 pub mod value;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::game::Point;
-use crate::resources::StopSignal;
+use crate::resources::{StopSignal, Stopwatch};
 use crate::search::Limits;
 
 /// What one piece of work may take.
@@ -26,23 +26,26 @@ pub struct Effort {
     /// In place of the time, a limit for each search that gives the same result on any machine.
     pub nodes: Option<u64>,
     pub stop_signal: StopSignal,
+    /// What measures the time. It may have started whenever.
+    pub clock: Stopwatch,
 }
 
 impl Effort {
     pub fn of_nodes(nodes: u64) -> Self {
-        Self { time: Duration::ZERO, nodes: Some(nodes), stop_signal: StopSignal::default() }
+        let (stop_signal, clock) = (StopSignal::default(), Stopwatch::NONE);
+        Self { time: Duration::ZERO, nodes: Some(nodes), stop_signal, clock }
     }
 
     /// Starts the clock.
     pub fn start(&self) -> Schedule {
-        Schedule { effort: self.clone(), start: Instant::now() }
+        Schedule { effort: self.clone(), stopwatch: self.clock.lap() }
     }
 }
 
 /// An [`Effort`] under way, whose time is shared out among several searches.
 pub struct Schedule {
     effort: Effort,
-    start: Instant,
+    stopwatch: Stopwatch,
 }
 
 impl Schedule {
@@ -52,13 +55,13 @@ impl Schedule {
         let time = self.time_left() / parts as u32;
         let limits = Limits::none().multi_pv(1).stop_signal(&stop_signal);
         match nodes {
-            Some(nodes) => limits.nodes(nodes),
-            None => limits.move_time(time, Instant::now()),
+            Some(nodes) => Limits { stopwatch: self.stopwatch.lap(), ..limits.nodes(nodes) },
+            None => limits.move_time(time, self.stopwatch.lap()),
         }
     }
 
     pub fn time_left(&self) -> Duration {
-        self.effort.time.saturating_sub(self.start.elapsed())
+        self.effort.time.saturating_sub(self.stopwatch.elapsed())
     }
 
     pub fn is_stopped(&self) -> bool {

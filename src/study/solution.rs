@@ -2,10 +2,9 @@
 //! the prover gets the time that is left.
 
 use super::{Effort, Schedule};
-use crate::book::prover::{Outcome, Task, prove};
-use crate::book::{self, Book};
 use crate::game::{Board, Point, Threats};
 use crate::proof::Strategy;
+use crate::proof::prover::{Archive, ArchiveError, Outcome, Task, prove};
 use crate::search::{Engine, Resources};
 use crate::threat::{Attack, Goal, Proof, Verdict};
 
@@ -42,7 +41,7 @@ pub struct SolveOptions<'a> {
     pub shortest: bool,
     /// What the prover may use, if it is to run.
     pub prover: Option<Resources>,
-    pub book: Option<&'a Book>,
+    pub archive: Option<&'a dyn Archive>,
 }
 
 /// Each kind of attack, with `n` for a share of 1/n of the time left. The narrow kinds go first:
@@ -57,7 +56,7 @@ pub fn solve(
     board: &Board,
     options: SolveOptions,
     effort: &Effort,
-) -> Result<Solution, book::Error> {
+) -> Result<Solution, ArchiveError> {
     let (schedule, prover) = (effort.start(), options.prover.filter(|_| !options.only_fours));
     let solution = solve_by_threats(engine, board, SolveOptions { prover, ..options }, &schedule);
     let Some(Resources { table_bytes, threads }) =
@@ -68,11 +67,12 @@ pub fn solve(
     let task = Task {
         board,
         winner: Some(board.side()),
-        book: options.book,
+        archive: options.archive.unwrap_or(&()),
         takes: &|_| true,
         threads,
         table_bytes,
         time: effort.nodes.is_none().then(|| schedule.time_left()),
+        stopwatch: effort.clock.lap(),
         nodes: effort.nodes,
         stop_signal: &effort.stop_signal,
     };

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
@@ -102,7 +102,12 @@ impl Work {
     /// From here on Ctrl-C ends the searches, and not the process.
     pub fn effort(&self) -> Result<Effort> {
         let nodes = self.nodes.map(NonZero::get);
-        Ok(Effort { time: self.time, nodes, stop_signal: interrupt::on_ctrl_c()? })
+        Ok(Effort {
+            time: self.time,
+            nodes,
+            stop_signal: interrupt::on_ctrl_c()?,
+            clock: Instant::now().into(),
+        })
     }
 
     /// Runs `work`, and shows the time going by.

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -13,12 +13,12 @@ use super::output::{Kind, Output};
 use super::source::Source;
 use crate::arena::progress::Progress;
 use crate::arena::shard::Shard;
-use crate::book::prover::{Outcome, Status, Task, prove};
 use crate::cli::book::option::{failure, open_to_write};
 use crate::cli::interrupt;
 use crate::cli::terminal::{NO_ANSWER, counted, print, print_json, spaced};
 use crate::game::{Color, Point};
 use crate::proof::Strategy;
+use crate::proof::prover::{Outcome, Status, Task, prove};
 use crate::protocol::usable_threads;
 use crate::study::move_name;
 
@@ -65,11 +65,12 @@ impl Prove {
         let task = Task {
             board: &board,
             winner: self.winner,
-            book: Some(&book),
+            archive: book.archive().with_context(|| failure(&self.book))?,
             takes: &|index| shard.has(index),
             threads,
             table_bytes: threads * Work::MEMORY / 4,
             time: self.time,
+            stopwatch: Instant::now().into(),
             nodes: None,
             stop_signal: &stop_signal,
         };

@@ -10,11 +10,11 @@ use super::options::{Work, heading, open_position};
 use super::output::Output;
 use super::proof_file::{PROOF, as_sgf};
 use super::source::Source;
-use crate::book::Book;
 use crate::cli::book::option::BookOption;
 use crate::cli::interrupt;
 use crate::cli::terminal::{NO_ANSWER, counted, note, print, print_json, spaced};
 use crate::game::Board;
+use crate::proof::prover::Archive;
 use crate::record::{Record, Rows};
 use crate::search::Resources;
 use crate::study::solution::{Solution, SolveOptions, attack_of, solve};
@@ -60,10 +60,11 @@ impl Solve {
         let output = self.proof.as_deref().map(output).transpose()?;
         let effort = self.work.effort()?;
         let (cases, text) = self.book.with(|learner| {
-            let book = learner.as_ref().map(|learner| &learner.book);
+            let archive = learner.as_ref().map(|learner| learner.book.archive());
+            let archive = archive.transpose().context(BOOK_FAILURE)?;
             match &games[..] {
-                [game] => self.solve_one(game, book, &effort),
-                _ => self.solve_many(&games, book, &effort),
+                [game] => self.solve_one(game, archive, &effort),
+                _ => self.solve_many(&games, archive, &effort),
             }
         })?;
         let proofs: String = cases.iter().map(|case| case.sgf.as_str()).collect();
@@ -90,13 +91,13 @@ impl Solve {
     fn solve_one(
         &self,
         game: &Record,
-        book: Option<&Book>,
+        archive: Option<&dyn Archive>,
         effort: &Effort,
     ) -> Result<(Vec<Case>, String)> {
         let (board, mut engine) = (open_position(game)?, self.work.engine());
         let prover =
             Some(Resources { table_bytes: Work::MEMORY / 4, threads: self.work.threads() });
-        let options = SolveOptions { only_fours: self.fours, shortest: true, prover, book };
+        let options = SolveOptions { only_fours: self.fours, shortest: true, prover, archive };
         let solution = self.work.timed(|| solve(&mut engine, &board, options, effort));
         let solution = solution.context(BOOK_FAILURE)?;
         let case = self.describe(game.title.clone(), game.rows, &board, &solution);
@@ -112,13 +113,13 @@ impl Solve {
     fn solve_many(
         &self,
         games: &[Record],
-        book: Option<&Book>,
+        archive: Option<&dyn Archive>,
         effort: &Effort,
     ) -> Result<(Vec<Case>, String)> {
         let prover =
             Some(Resources { table_bytes: Work::MEMORY / 4 / self.work.threads(), threads: 1 });
         let options =
-            SolveOptions { only_fours: self.fours, shortest: self.shortest, prover, book };
+            SolveOptions { only_fours: self.fours, shortest: self.shortest, prover, archive };
         let cases = self.work.for_each(games, |engine, id, game| match open_position(game) {
             Ok(board) if effort.stop_signal.is_stopped() => {
                 Ok(self.describe(id, game.rows, &board, &Solution::Unknown))

@@ -22,7 +22,7 @@ pub struct Frame {
     is_known: bool,
 }
 
-impl Worker<'_> {
+impl Worker<'_, '_> {
     /// Tries one attack, after the last has suffered a `setback`. The inner error is its own.
     pub(super) fn try_attack(
         &mut self,
@@ -73,7 +73,7 @@ impl Worker<'_> {
                 (last, cause) = (Some(own.unripe()), why);
             }
             None if last.is_none() => {
-                let resumed = self.shared.archive.attempt(board)?;
+                let resumed = self.task.archive.attempt(board)?;
                 let hinted = hinted.filter(|&point| board.is_legal(point)).map(Attempt::borrowed);
                 last = resumed.map(|(attack, nodes)| Attempt::new(attack, nodes)).or(hinted);
             }
@@ -112,12 +112,13 @@ impl Worker<'_> {
         state.status.line = line.steps;
         drop(state);
         if attempt.is_ripe && attempt.nodes >= WORTH_RESUMING {
-            self.shared.archive.save_attempt(board.key(), attempt.attack, attempt.nodes)?;
+            self.task.archive.save_attempt(&board, attempt.attack, attempt.nodes)?;
         }
         Ok(attempt)
     }
 
     fn check_limits(&self) -> Result<(), Halt> {
+        self.shared.tick();
         let is_spent = self.task.nodes.is_some_and(|nodes| self.work() / SEARCH_NODE >= nodes);
         if is_spent || self.shared.stop_signal.is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
     }

@@ -1,11 +1,10 @@
 //! One thread of the prover. All threads walk the same tree, and each leaves a defence that another
 //! is working on until it has done the rest (ABDADA).
 
-use super::Task;
 use super::attempts::Frame;
 use super::choice::{Chooser, SEARCH_NODE};
 use super::shared::{Shared, Solved};
-use crate::book::Error;
+use super::{ArchiveError, Task};
 use crate::game::{Point, PointSet};
 use crate::proof::{
     Answer, Checker, Line, Node, Plan, Plans, Strategy, VerifyError, Win, strongest_first,
@@ -29,7 +28,7 @@ pub enum Halt {
     #[error("the work was stopped")]
     Stopped,
     #[error(transparent)]
-    Book(#[from] Error),
+    Archive(#[from] ArchiveError),
 }
 
 impl From<VerifyError> for Halt {
@@ -40,9 +39,9 @@ impl From<VerifyError> for Halt {
 
 type Proved<T = Plan> = Result<(T, Win), Halt>;
 
-pub struct Worker<'a> {
+pub struct Worker<'a, 'b> {
     pub task: &'a Task<'a>,
-    pub shared: &'a Shared<'a>,
+    pub shared: &'a Shared<'b>,
     pub checker: Checker,
     pub chooser: Chooser,
     pub frames: Vec<Frame>,
@@ -50,18 +49,18 @@ pub struct Worker<'a> {
     top: usize,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(task: &'a Task, shared: &'a Shared) -> Self {
+impl<'a, 'b> Worker<'a, 'b> {
+    pub fn new(task: &'a Task, shared: &'a Shared<'b>) -> Self {
         let (line, nodes) =
             (Line::new(task.board, PointSet::default()), task.nodes.unwrap_or(u64::MAX));
         let checker = Checker::new(line, u64::MAX, &shared.stop_signal);
-        let chooser = Chooser::new(task.table_bytes / task.threads, nodes, &shared.stop_signal);
+        let chooser = Chooser::new(task.table_bytes / task.threads, nodes, shared);
         Self { task, shared, checker, chooser, frames: Vec::new(), top: 0 }
     }
 
     pub fn run(mut self) -> Result<Strategy, Halt> {
         let (board, side) = (self.task.board, self.task.board.side());
-        let known = self.shared.archive.strategy(board)?.map(|strategy| strategy.winner());
+        let known = self.task.archive.strategy(board)?.map(|strategy| strategy.winner());
         let winner = self.task.winner.or(known);
         let winner =
             winner.unwrap_or_else(|| if self.chooser.favours_mover(board) { side } else { !side });
@@ -153,7 +152,7 @@ impl<'a> Worker<'a> {
         if let Some(&solved) = self.shared.lock().solved.get(&line.board.key()) {
             return Ok(Some(solved));
         }
-        let stored = self.shared.archive.strategy(&line.board)?;
+        let stored = self.task.archive.strategy(&line.board)?;
         let stored = stored.filter(|stored| (stored.winner() == stored.side) == is_attack);
         Ok(stored.and_then(|stored| self.shared.lock().import(&stored, line)))
     }
@@ -238,7 +237,7 @@ impl<'a> Worker<'a> {
         }
         if work >= WORTH_SAVING || line.steps.len() <= self.top + 1 {
             let extract = || Strategy::extract(line, &self.shared.lock().plans, plan, win);
-            self.shared.archive.save(&line.board, extract)?;
+            self.task.archive.save(&line.board, &extract)?;
         }
         Ok(plan)
     }

@@ -2,14 +2,15 @@
 
 use std::collections::hash_map::Entry;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use ahash::{AHashMap, AHashSet};
 
-use super::archive::Archive;
+use super::Task;
 use super::choice::Attempt;
 use crate::game::{Color, Point, PointSet, Symmetry};
 use crate::proof::{Line, Node, Plan, Plans, Strategy};
-use crate::resources::StopSignal;
+use crate::resources::{StopSignal, Stopwatch};
 
 /// How far the work has come.
 #[derive(Clone, Debug, Default)]
@@ -39,9 +40,18 @@ pub struct Solved {
 }
 
 pub struct Shared<'a> {
-    pub archive: Archive<'a>,
+    /// Ends every thread: when the task's limits say so, or when one of them is done.
     pub stop_signal: StopSignal,
+    /// The task's. Reading it passes the task's limits on to the signal.
+    pub stopwatch: Stopwatch,
+    observer: Mutex<Observer<'a>>,
     state: Mutex<State>,
+}
+
+struct Observer<'a> {
+    observe: Box<dyn FnMut(&Status) + Send + 'a>,
+    /// When it is next to hear of the status.
+    due: Duration,
 }
 
 /// The maps are keyed by the positions' hashes.
@@ -58,16 +68,40 @@ pub struct State {
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(archive: Archive<'a>) -> Self {
-        Self { archive, stop_signal: StopSignal::default(), state: Mutex::default() }
+    pub fn new(task: &Task, observe: impl FnMut(&Status) + Send + 'a) -> Self {
+        let (stop_signal, time) = (StopSignal::default(), task.time.unwrap_or(Duration::MAX));
+        let (own, outer, clock) =
+            (stop_signal.clone(), task.stop_signal.clone(), task.stopwatch.clone());
+        let stopwatch = Stopwatch::new(move || {
+            let elapsed = clock.elapsed();
+            if outer.is_stopped() || elapsed >= time {
+                own.stop();
+            }
+            elapsed
+        });
+        let observer = Mutex::new(Observer { observe: Box::new(observe), due: Duration::ZERO });
+        Self { stop_signal, stopwatch, observer, state: Mutex::default() }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn status(&self) -> Status {
-        self.lock().status.clone()
+    /// Looks at the clock, and reports the status if that is due.
+    pub fn tick(&self) {
+        const INTERVAL: Duration = Duration::from_millis(100);
+        let now = self.stopwatch.elapsed();
+        let Ok(mut observer) = self.observer.try_lock() else { return };
+        if now >= observer.due {
+            observer.due = now + INTERVAL;
+            drop(observer);
+            self.report();
+        }
+    }
+
+    pub fn report(&self) {
+        let status = self.lock().status.clone();
+        (self.observer.lock().unwrap_or_else(PoisonError::into_inner).observe)(&status);
     }
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::book::Position;
+use crate::book::{Book, Position};
 use crate::game::testing::*;
 use crate::game::{Rule, Size, Threats};
 use crate::threat::referee::{loses_within, wins_within};
@@ -12,11 +12,12 @@ fn task<'a>(board: &'a Board, book: Option<&'a Book>, stop_signal: &'a StopSigna
     Task {
         board,
         winner,
-        book,
+        archive: book.map_or(&(), |book| book.archive().unwrap()),
         takes,
         threads: 1,
         table_bytes,
         time: None,
+        stopwatch: Stopwatch::NONE,
         nodes: None,
         stop_signal,
     }

@@ -1,9 +1,9 @@
 //! Which attack to try. A position is searched again, and deeper, each time the work on its proof
 //! has outgrown the last search, so that no costly move rests on a glance.
 
+use super::shared::Shared;
 use crate::game::{Board, Point, PointSet, Score};
 use crate::nnue::Network;
-use crate::resources::StopSignal;
 use crate::search::{Engine, Limits, Resources};
 use crate::threat::{Attack, Verdict, sensible_moves};
 
@@ -82,9 +82,10 @@ pub struct Chooser {
 }
 
 impl Chooser {
-    pub fn new(table_bytes: usize, most_nodes: u64, stop_signal: &StopSignal) -> Self {
+    pub fn new(table_bytes: usize, most_nodes: u64, shared: &Shared) -> Self {
         let engine = Engine::new(Network::built_in(), Resources { table_bytes, threads: 1 });
-        let limits = Limits::none().stop_signal(stop_signal);
+        let limits = Limits::none().stop_signal(&shared.stop_signal);
+        let limits = Limits { stopwatch: shared.stopwatch.clone(), ..limits };
         Self { engine, limits, nodes: 0, most_nodes }
     }
 

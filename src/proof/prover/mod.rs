@@ -11,14 +11,13 @@ mod shared;
 mod tests;
 mod worker;
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use super::{Book, Error};
+use super::Strategy;
 use crate::game::{Board, Color};
-use crate::proof::Strategy;
-use crate::resources::{StopSignal, ThreadPool};
-use archive::Archive;
+use crate::resources::{StopSignal, Stopwatch, ThreadPool};
+pub use archive::{Archive, ArchiveError};
 use shared::Shared;
 pub use shared::Status;
 use worker::{Halt, Worker};
@@ -28,13 +27,15 @@ pub struct Task<'a> {
     pub board: &'a Board,
     /// By default the side that a short search favours.
     pub winner: Option<Color>,
-    pub book: Option<&'a Book>,
+    pub archive: &'a dyn Archive,
     /// Whether to take on the first defence with this index. The others are left to other runs.
     pub takes: &'a (dyn Fn(u64) -> bool + Sync),
     pub threads: usize,
     /// For the transposition tables of all threads.
     pub table_bytes: usize,
+    /// The work stops when the `stopwatch` reads this.
     pub time: Option<Duration>,
+    pub stopwatch: Stopwatch,
     /// The work of each thread, in nodes of the main search.
     pub nodes: Option<u64>,
     pub stop_signal: &'a StopSignal,
@@ -51,34 +52,20 @@ pub enum Outcome {
     Stopped,
 }
 
-/// Works on `task`, and tells `observe` how it goes several times a second, and at the end.
-pub fn prove(task: &Task, mut observe: impl FnMut(&Status)) -> Result<Outcome, Error> {
-    const GLANCE: Duration = Duration::from_millis(20);
-    let (start, shared) = (Instant::now(), Shared::new(Archive::new(task.book)?));
-    let (sender, results) = mpsc::channel();
-    let work = || drop(sender.send(Worker::new(task, &shared).run()));
-    let first = std::thread::scope(|scope| {
-        let pool = scope.spawn(|| ThreadPool::new(task.threads).run(work, |_| work()));
-        let first = loop {
-            match results.recv_timeout(GLANCE) {
-                Err(RecvTimeoutError::Timeout) if !pool.is_finished() => observe(&shared.status()),
-                result => break result.ok().or_else(|| results.try_recv().ok()),
-            }
-            if task.stop_signal.is_stopped()
-                || task.time.is_some_and(|time| start.elapsed() >= time)
-            {
-                shared.stop_signal.stop();
-            }
-        };
+/// Works on `task`. Its threads tell `observe` how it goes several times a second, and at the end.
+pub fn prove(task: &Task, observe: impl FnMut(&Status) + Send) -> Result<Outcome, ArchiveError> {
+    let (shared, first) = (Shared::new(task, observe), OnceLock::new());
+    let work = || {
+        let _ = first.set(Worker::new(task, &shared).run());
         shared.stop_signal.stop();
-        first
-    });
-    observe(&shared.status());
-    match first.unwrap_or(Err(Halt::Stopped)) {
+    };
+    ThreadPool::new(task.threads).run(work, |_| work());
+    shared.report();
+    match first.into_inner().unwrap_or(Err(Halt::Stopped)) {
         Ok(strategy) => Ok(Outcome::Proved(strategy.into())),
         Err(Halt::ShareDone) => Ok(Outcome::ShareDone),
         Err(Halt::Hopeless) => Ok(Outcome::GaveUp),
-        Err(Halt::Book(error)) => Err(error),
+        Err(Halt::Archive(error)) => Err(error),
         Err(_) => Ok(Outcome::Stopped),
     }
 }
