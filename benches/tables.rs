@@ -1,5 +1,6 @@
-//! How long `kaya serve` takes to relay a move, with many tables in play and the engine thinking.
+//! How long `kaya serve` takes to save and relay a move, with many tables in play and the engine thinking.
 
+#[expect(dead_code, reason = "the tests need more of it")]
 #[path = "../tests/serve/client.rs"]
 mod client;
 
@@ -24,15 +25,17 @@ fn point(place: usize) -> String {
 
 /// The times from sending each move until the opponent has it.
 fn play_table(server: &Server, number: usize, start: &Barrier) -> Vec<Duration> {
-    let (token, host) = server.open("remote");
-    let mut pages = [host, server.join(&token)];
+    let host = server.open("remote");
+    let mut pages = [server.join(&host.table), host];
+    pages.reverse();
+    pages[0].until(|view| view["can"]["move"] == true);
     start.wait();
     thread::sleep(BETWEEN_MOVES * number as u32 / TABLES as u32);
     let relay = |place: usize| {
         thread::sleep(BETWEEN_MOVES);
         let sent = Instant::now();
-        pages[place % 2].play(&point(place), place + 1);
-        pages[1 - place % 2].until_stones(place + 1);
+        pages[place % 2].play(&point(place)).unwrap();
+        pages[1 - place % 2].until_moves(place + 1);
         sent.elapsed()
     };
     (0..MOVES).map(relay).collect()
@@ -40,11 +43,12 @@ fn play_table(server: &Server, number: usize, start: &Barrier) -> Vec<Duration> 
 
 /// Keeps the computer thinking at full strength until `done`. Returns how long it thought.
 fn occupy_engine(server: &Server, done: &AtomicBool) -> Duration {
-    let (mut page, start) = (server.open("full").1, Instant::now());
+    let (mut page, start) = (server.open("full"), Instant::now());
     while !done.load(Relaxed) {
-        page.play("h8", 1);
-        page.until_stones(2);
-        page.send(json!({ "type": "undo" }));
+        page.play("h8").unwrap();
+        page.until_moves(2);
+        page.act(json!({ "type": "undo" })).unwrap();
+        page.until_moves(0);
     }
     start.elapsed()
 }

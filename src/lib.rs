@@ -30,9 +30,10 @@
 //! |---|---|
 //! | `threads` | Searches on several threads |
 //! | `mmap` | A transposition table in mapped memory, which is ready at once and has large pages on Linux |
-//! | `serde` | `Serialize` for [`Point`] and [`Color`] |
+//! | `serde` | Serde for [`Point`], [`Color`], [`Size`] and the rules, in their written forms |
 //! | `book` | The module `book`: a file of positions, on SQLite |
-//! | `tools` (default) | All four, and the executables: the protocol, analysis, matches and the server |
+//! | `web` | The module `api`, which answers Kaya's pages in a browser's worker |
+//! | `tools` (default) | All five, and the executables: the protocol, analysis, matches and the server |
 //! | `training` | The network's weights and inputs, and the search's parameters |
 
 #![deny(missing_docs)]
@@ -49,16 +50,21 @@ mod search;
 
 pub mod record;
 
-#[cfg(feature = "tools")]
+#[cfg(feature = "web")]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "the pages need only a part"))]
 mod proof;
+
+#[cfg(feature = "web")]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "the pages need only a part"))]
+mod study;
 
 #[cfg(feature = "book")]
 pub mod book;
 
-#[cfg(feature = "tools")]
-mod study;
-
-#[cfg(feature = "tools")]
+#[cfg(feature = "web")]
+pub mod api;
+#[cfg(feature = "web")]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "the pages need only a part"))]
 mod play;
 #[cfg(feature = "tools")]
 mod protocol;

@@ -20,8 +20,29 @@ jobs:
           - { os: macos-latest, command: cargo test --workspace --locked }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: ${{ matrix.command }}
+
+  site:
+    if: github.ref == 'refs/heads/main'
+    needs: test
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      contents: read
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v7
+      - run: scripts/dist web
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: target/dist/web
+      - id: deployment
+        uses: actions/deploy-pages@v5
 
   archives:
     if: startsWith(github.ref, 'refs/tags/v')
@@ -35,11 +56,11 @@ jobs:
           - { os: macos-latest, platform: macos }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - if: matrix.packages
         run: sudo apt-get update && sudo apt-get install -y ${{ matrix.packages }}
       - run: scripts/dist ${{ matrix.platform }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: target/dist/*.zip
@@ -50,7 +71,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --generate-notes ./*.zip

@@ -29,7 +29,7 @@ mod entry;
 mod error;
 #[cfg(feature = "tools")]
 pub mod exchange;
-mod file;
+pub(crate) mod file;
 #[cfg(feature = "tools")]
 pub(crate) mod growth;
 #[cfg(feature = "tools")]
@@ -41,6 +41,8 @@ pub(crate) mod listing;
 pub(crate) mod mirror;
 #[cfg(feature = "tools")]
 mod moves;
+#[cfg(feature = "tools")]
+pub(crate) mod page;
 mod position;
 mod store;
 mod strategies;

@@ -30,12 +30,12 @@ impl Book {
     /// Opens the book at `path`, and makes it if the file is missing or empty. A book that may not
     /// be written opens for reading. Any other file is refused untouched.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Self::new(file::open(path, false)?, false)
+        Self::new(file::open(path, &file::BOOK, false)?, false)
     }
 
     /// Opens a book that exists, and refuses to change it.
     pub fn open_read_only(path: &Path) -> Result<Self, Error> {
-        Self::new(file::open(path, true)?, true)
+        Self::new(file::open(path, &file::BOOK, true)?, true)
     }
 
     /// An empty book that is gone when it is dropped. It moves to a temporary file as it grows.

@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Instant;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use rand::TryRng;
 use rand::rngs::SysRng;
 
-use super::bench;
 use super::book::option::failure;
 use super::settings_file::{self, Setting};
 use super::weights::load_network;
@@ -19,6 +19,7 @@ use crate::game::Simd;
 use crate::nnue::Network;
 use crate::protocol::{self, Source, quote};
 use crate::search::{Level, MAX_DEPTH};
+use crate::study::bench;
 
 const EXAMPLE: &str = "\
 The options can also stand in kaya-settings.txt beside this program, as in `threads = 2`.
@@ -104,7 +105,14 @@ fn run(arguments: Arguments) -> io::Result<()> {
     if let Some(Task::Bench { depth, portable }) = arguments.task {
         let simd = if portable { Simd::Portable } else { Simd::detect() };
         let protocol::Options { network, threads, .. } = setup.finish(None);
-        return bench::run(network, depth, threads, simd, &mut io::stdout());
+        return bench::run(
+            network,
+            depth,
+            threads,
+            simd,
+            &Instant::now().into(),
+            &mut io::stdout(),
+        );
     }
     let notice = settings_file::folder().and_then(|folder| setup.fill_from_file(&folder));
     setup.serve(notice)

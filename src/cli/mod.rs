@@ -1,6 +1,5 @@
 //! The executables' command lines.
 
-mod bench;
 mod book;
 mod brain;
 mod check;

@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 use std::net::{IpAddr, TcpListener, ToSocketAddrs};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::book::option::BookOption;
 use crate::book::Learner;
-use crate::serve::{self, Proxies, PublicUrl, Site};
+use crate::serve::{self, Books, Proxies, PublicUrl, Site, Store};
 
 const DEFAULT_PORT: u16 = 5555;
 
-/// Serves a board in the browser: play the computer or a friend, and solve the daily puzzles
+/// Serves a board in the browser: play the computer or a friend, analyse, and solve the daily puzzles
 #[derive(clap::Args)]
 pub struct Serve {
     /// 0 picks a free one [default: 5555, or else a free one]
@@ -28,6 +29,9 @@ pub struct Serve {
     /// on this computer needs no flag
     #[arg(long, value_name = "ADDRESS")]
     proxy: Vec<IpAddr>,
+    /// Where tables and finished games are kept [default: kaya in the user's data folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
     #[command(flatten)]
     book: BookOption,
 }
@@ -38,15 +42,28 @@ impl Serve {
     }
 
     fn serve(&self, learner: Option<Arc<Learner>>) -> Result<()> {
+        let usual = || dirs::data_local_dir().map(|folder| folder.join("kaya"));
+        let folder =
+            self.data.clone().or_else(usual).context("there is no data folder; give --data")?;
+        let store = Store::open(&folder).with_context(|| {
+            format!("cannot keep the tables in {}; --data names another folder", folder.display())
+        })?;
+        let books = learner
+            .zip(self.book.read_only()?)
+            .map(|(owners, visitors)| Books { owners, visitors });
         let host = self.host.trim_matches(['[', ']']);
         let listener = listen(host, self.port, DEFAULT_PORT)?;
         let site = Site::new(listener.local_addr()?, host, self.public_url.clone());
+        let (url, owner_key) = (site.url(), &store.owner_key);
         let reach = match site.is_local() {
-            true => "Only this computer can connect; --host 0.0.0.0 lets friends in.",
-            false => "Whoever can reach this address can play.",
+            true => "Only this computer can connect; --host 0.0.0.0 lets friends in.".into(),
+            false => format!(
+                "Whoever can reach this address can play. Keep this one to yourself, since it lifts \
+                 the engine's limit and can change the book: {url}/#owner/{owner_key}"
+            ),
         };
-        writeln!(io::stdout(), "Open {}\n{reach} Ctrl-C ends all games.", site.url())?;
-        Ok(serve::run(listener, site, Proxies(self.proxy.clone()), learner)?)
+        writeln!(io::stdout(), "Open {url}\n{reach}\nGames are kept in {}.", folder.display())?;
+        Ok(serve::run(listener, site, Proxies(self.proxy.clone()), store, books)?)
     }
 }
 

@@ -108,7 +108,7 @@ impl Board {
     }
 
     /// The same position, swept by another instruction set.
-    #[cfg(any(test, feature = "tools"))]
+    #[cfg(any(test, feature = "web"))]
     pub fn with_simd(self, simd: Simd) -> Self {
         Self { simd, ..self }
     }
@@ -169,7 +169,7 @@ impl Board {
     }
 
     /// Plays a move, or passes for `None`.
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub fn step(&mut self, step: Option<Point>) {
         match step {
             Some(point) => self.play(point),
@@ -235,7 +235,7 @@ impl Board {
     }
 
     /// The cells around `point` in one line.
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub fn window(&self, point: Point, direction: Direction) -> Window {
         self.lines.window(point, direction)
     }

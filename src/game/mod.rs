@@ -2,6 +2,8 @@
 //! [`Game`].
 
 mod arms;
+#[cfg(feature = "serde")]
+pub mod as_text;
 mod board;
 mod checked;
 mod foul;

@@ -87,13 +87,6 @@ impl FromStr for Point {
     }
 }
 
-#[cfg(feature = "serde")]
-impl serde::Serialize for Point {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
 impl fmt::Debug for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -162,7 +155,7 @@ impl Size {
     /// The board of most leagues, and the only one on which renju limits a game's length.
     pub const FIFTEEN: Self = Self { width: 15, height: 15 };
 
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub(crate) const ELEVEN: Self = Self { width: 11, height: 11 };
     const LARGEST: Self = Self { width: Self::MAX_SIDE as u8, height: Self::MAX_SIDE as u8 };
 

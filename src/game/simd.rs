@@ -47,7 +47,7 @@ impl Simd {
         sets.into_iter().flatten()
     }
 
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",

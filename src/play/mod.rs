@@ -1,15 +1,20 @@
-//! Play between people and the computer, with no network or runtime in it. Users know a
+//! Play between people and the computer, with no network, disk or runtime in it. Users know a
 //! [`GameSession`] as a table.
 
-mod advice;
-mod perfect;
+mod action;
+mod computer;
 mod refusal;
 mod seat;
 mod session;
+#[cfg(test)]
+mod tests;
 pub mod view;
+mod wish;
 
-pub use advice::Advice;
-pub use perfect::perfect_move;
+pub use action::{Action, Presence};
+pub use computer::FULL_STRENGTH_TIME;
+#[cfg(feature = "tools")]
+pub use computer::perfect_move;
 pub use refusal::{Refusal, require};
-pub use seat::Seat;
 pub use session::GameSession;
+pub use wish::Wish;

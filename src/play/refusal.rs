@@ -1,8 +1,10 @@
 //! Saying no to a player.
 
-/// Why something was not done, in words for the person who asked.
-pub type Refusal = String;
+use crate::study::text::Text;
 
-pub fn require(holds: bool, refusal: &str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(refusal.into()) }
+/// Why something was not done, in words for the person who asked.
+pub type Refusal = Text;
+
+pub fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(refusal) }
 }

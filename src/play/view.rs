@@ -2,99 +2,83 @@
 
 use serde_json::{Value, json};
 
+use super::action::Presence;
 use super::seat::Seat;
 use super::session::GameSession;
-use crate::game::{Color, Outcome, Point, Rule};
+use crate::game::{Color, Game, Point};
+use crate::study::five;
+use crate::study::text::{Text, text};
 
-/// `present` says which seats have a page open.
-pub fn of(session: &GameSession, key: &str, present: [bool; 2]) -> Value {
-    let game = &session.game;
+pub fn of(session: &GameSession, key: &str, presence: [Presence; 2]) -> Value {
     let seat = |seat: usize| {
+        let is_person = session.seats[seat].key().is_some();
         json!({
             "name": session.seats[seat].name(),
             "color": session.color(seat),
             "score": session.half_points(seat) as f64 / 2.0,
-            "away": session.seats[seat].key().is_some() && !present[seat],
+            "presence": if is_person { presence[seat] } else { Presence::Here },
             "to_move": session.turn() == Some(seat),
+            "is_you": you(session, key) == Some(seat),
         })
     };
-    let is_blacks_turn = session.turn().is_some() && game.side() == Color::Black;
-    let forbidden: Vec<_> = game.fouls().filter(|_| is_blacks_turn).map(|foul| foul.0).collect();
-    let five = match game.outcome() {
-        Some(Outcome::Five(winner)) => game.board().five(winner).into_iter().collect(),
-        _ => Vec::new(),
-    };
-    let (is_open, is_host) = (session.seats[1] == Seat::Empty, session.seats[0].is_held_by(key));
+    let (is_open, is_seated) = (session.seats[1] == Seat::Empty, session.seat_for(key).is_ok());
     json!({
-        "type": "table",
         "version": session.version,
-        "rule": game.rule().name(),
-        "rule_text": rule_text(game.rule()),
-        "width": game.size().width(),
-        "height": game.size().height(),
-        "round": session.round + 1,
-        "stones": stones(game.board().moves()),
-        "side": game.side(),
-        "forbidden": forbidden,
-        "five": five,
+        "round": session.round,
+        "game": session.sheet(),
+        "forbidden": session.turn().map(|_| forbidden(&session.game)).unwrap_or_default(),
+        "five": five(&session.game),
         "seats": [seat(0), seat(1)],
-        "status": status(session, key),
+        "status": status(session, key, presence),
         "remote": session.is_remote(),
+        "seated": is_seated,
+        "thinking": session.computer_to_move().is_some(),
         "can": {
             "move": session.may_move(key).is_ok(),
             "help": session.may_have_help(key).is_ok(),
             "undo": session.may_undo(key).is_ok(),
             "resign": session.may_resign(key).is_ok(),
-            "next": session.may_go_on(key).is_ok(),
-            "join": is_open && !is_host,
-            "seat_computer": is_open && is_host,
-            "save": session.result().is_some(),
+            "next": session.may_go_on(key).is_ok_and(|seat| !session.ready[seat]),
+            "join": is_open && !is_seated,
+            "seat_computer": is_open && is_seated,
+            "free_seat": session.may_free_seat(key, presence[1]).is_ok(),
         },
     })
 }
 
-pub fn stones(moves: &[Point]) -> Value {
-    let stone = |(place, point)| json!({ "point": point, "color": Color::after(place) });
-    moves.iter().enumerate().map(stone).collect()
+/// The points that the side to move may not play.
+pub fn forbidden(game: &Game) -> Vec<Point> {
+    let applies = game.outcome().is_none() && game.side() == Color::Black;
+    game.fouls().filter(|_| applies).map(|(point, _)| point).collect()
 }
 
-fn status(session: &GameSession, key: &str) -> String {
+/// The seat of `key`, unless it has both or neither.
+fn you(session: &GameSession, key: &str) -> Option<usize> {
     let held = session.seats.each_ref().map(|seat| seat.is_held_by(key));
-    let is_you = |seat: usize| held[seat] && !held[1 - seat];
-    let name = |seat: usize| session.seats[seat].name();
+    (0..2).find(|&seat| held[seat] && !held[1 - seat])
+}
+
+fn status(session: &GameSession, key: &str, presence: [Presence; 2]) -> Text {
+    let (you, name) = (you(session, key), |seat: usize| session.seats[seat].name());
     let news = match (session.turn(), session.result()) {
-        (Some(seat), _) if is_you(seat) => "Your move.".into(),
-        (Some(seat), _) if session.seats[seat].key().is_none() => "Kaya is thinking…".into(),
-        (Some(seat), _) => format!("{} to move.", name(seat)),
-        (None, None) => "Waiting for a second player.".into(),
-        (None, Some(result)) => match result.winner.map(|winner| session.seat_of(winner)) {
-            None => "A draw.".into(),
-            Some(seat) => {
-                let how = if result.forfeit.is_some() { " by resignation" } else { "" };
-                if is_you(seat) {
-                    format!("You win{how}!")
-                } else {
-                    format!("{} wins{how}.", name(seat))
-                }
-            }
+        (Some(seat), _) if you == Some(seat) => text!("Your move."),
+        (Some(_), _) if session.computer_to_move().is_some() => text!("Kaya is thinking…"),
+        (Some(seat), _) => text!("{0} to move.", name(seat)),
+        (None, None) => text!("Waiting for a second player."),
+        (None, Some(end)) => match (end.winner.map(|it| session.seat_of(it)), end.forfeit) {
+            (None, _) => text!("A draw."),
+            (seat, None) if seat == you => text!("You win!"),
+            (seat, Some(_)) if seat == you => text!("You win by resignation!"),
+            (Some(seat), None) => text!("{0} wins.", name(seat)),
+            (Some(seat), Some(_)) => text!("{0} wins by resignation.", name(seat)),
         },
     };
-    match (0..2).find(|&seat| session.ready[seat]) {
-        _ if held == [false; 2] => format!("{news} You are watching."),
-        Some(seat) if held[seat] => format!("{news} Waiting for {}.", name(1 - seat)),
-        Some(seat) => format!("{news} {} wants another round.", name(seat)),
-        None => news,
-    }
-}
-
-fn rule_text(rule: Rule) -> &'static str {
-    match rule {
-        Rule::Freestyle => "Five or more in a row wins.",
-        Rule::Standard => "Exactly five in a row wins; six does not.",
-        Rule::Renju => {
-            "Five wins. Black may not make a double three, a double four or six in a row."
-        }
-        Rule::Caro => "Five wins unless it is blocked at both ends; six always wins.",
-        Rule::ExactCaro => "Exactly five wins, unless it is blocked at both ends.",
-    }
+    let left = (0..2).find(|&seat| presence[seat] == Presence::Left && you != Some(seat));
+    let more = match (left, (0..2).find(|&seat| session.ready[seat])) {
+        _ if session.seat_for(key).is_err() => Some(text!("You are watching.")),
+        (Some(seat), _) => Some(text!("{0} has left the table.", name(seat))),
+        (_, Some(seat)) if you == Some(seat) => Some(text!("Waiting for {0}.", name(1 - seat))),
+        (_, ready) => ready.map(|seat| text!("{0} wants another round.", name(seat))),
+    };
+    Text::sentences([news].into_iter().chain(more))
 }

@@ -17,6 +17,7 @@ pub mod prover;
 mod strategy;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tools")]
 mod tree;
 mod zone;
 
@@ -29,4 +30,5 @@ pub use line::Line;
 pub use memory::Win;
 pub use plan::{Answer, Node, Plan, Plans};
 pub use strategy::Strategy;
+#[cfg(feature = "tools")]
 pub use tree::{default_node_limit, verify};

@@ -67,7 +67,7 @@ pub fn read_typed(text: &str, overrides: Overrides) -> Result<Reading, Error> {
 }
 
 /// [`read`] for a collection too large to keep: `take` gets one game after another.
-#[cfg(feature = "tools")]
+#[cfg(feature = "web")]
 pub fn read_each<E: From<Error>>(
     bytes: &[u8],
     overrides: Overrides,

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::error::{Cause, Result};
 use super::model::Rows;
 use super::pos;
-use crate::game::Rule;
+use crate::game::{Rule, Size};
 
 pub(super) fn is_link(text: &str) -> bool {
     let begins = |word: &str| text.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
@@ -15,7 +15,7 @@ pub(super) fn is_link(text: &str) -> bool {
 pub(super) fn read(link: &str, line: usize) -> Result<Draft> {
     let (link, mut draft) = (link.to_ascii_lowercase().replace("%2b", "+"), Draft::new());
     let moves = if let Some((_, moves)) = link.split_once("g=gm+") {
-        draft.record.rule = Some(Rule::Standard);
+        (draft.record.rule, draft.size) = (Some(Rule::Standard), Some(Size::FIFTEEN));
         moves
     } else if let Some((_, moves)) = link.split_once("#/") {
         moves

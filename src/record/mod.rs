@@ -55,7 +55,9 @@ pub(crate) mod variations;
 pub use draft::Overrides;
 pub use error::{Cause, Error};
 #[cfg(feature = "tools")]
-pub(crate) use formats::{Place, read_each};
+pub(crate) use formats::Place;
+#[cfg(feature = "web")]
+pub(crate) use formats::read_each;
 pub use formats::{read, read_typed};
 pub use inference::RuleChoice;
 pub use model::{Finish, Forfeit, Move, Opening, Record, Rows};

@@ -74,6 +74,7 @@ impl From<Point> for Move {
 
 /// A game's stated result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Finish {
     /// The winner, or `None` for a draw.
     pub winner: Option<Color>,
@@ -83,6 +84,8 @@ pub struct Finish {
 
 /// The kinds of loss off the board that the formats tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Forfeit {
     /// The loser ran out of time.
     Time,
@@ -94,7 +97,8 @@ pub enum Forfeit {
 
 /// The edge of the board from which rows are counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Rows {
     /// Row 1 is at the bottom, as players and their programs have it.
     #[default]

@@ -41,7 +41,7 @@ impl Record {
     }
 
     /// The moves, if the game begins with Black on an empty board and nobody passes.
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub(crate) fn laid_stones(&self) -> Option<Vec<crate::game::Point>> {
         self.is_plain().then(|| self.points().into_iter().collect())?
     }

@@ -25,6 +25,7 @@ pub struct Reading {
     /// Those on the position after each of the tree's steps, from 1, and at 0 those on the first.
     notes: BTreeMap<usize, Notes>,
     diagrams: usize,
+    is_size_stated: bool,
     /// How far the main line is kept, if it was truncated.
     last_move: Option<usize>,
     source: Option<Box<sgf::Source>>,
@@ -34,10 +35,49 @@ impl Reading {
     pub(super) fn new(mut draft: Draft, text: &str, overrides: Overrides) -> Result<Self, Error> {
         let source = draft.sgf.clone().map(|span| sgf::Source::new(&text[span], overrides).into());
         let (has_variations, diagrams) = (draft.has_variations, draft.diagrams);
-        let warning = draft.warning.take();
+        let (warning, is_size_stated) = (draft.warning.take(), draft.size.is_some());
         let Checked { record, tree, notes, cut_short } = draft.check(overrides)?;
         let tree = has_variations.then_some(tree);
-        Ok(Self { record, cut_short, warning, tree, notes, diagrams, last_move: None, source })
+        let last_move = None;
+        Ok(Self {
+            record,
+            cut_short,
+            warning,
+            tree,
+            notes,
+            diagrams,
+            is_size_stated,
+            last_move,
+            source,
+        })
+    }
+
+    /// A game from its [nodes](Self::nodes), which take the place of the record's moves. It is
+    /// `None` if they make no tree on the record's board.
+    #[cfg(feature = "web")]
+    pub(crate) fn from_nodes(
+        record: Record,
+        nodes: impl IntoIterator<Item = (usize, Option<Point>, Notes)>,
+    ) -> Option<Self> {
+        let (mut reading, mut tree) =
+            (Self::from(Record { moves: Vec::new(), ..record }), Tree::default());
+        let (size, mut last) = (reading.record.size, None);
+        for (index, (ply, point, notes)) in nodes.into_iter().enumerate() {
+            let follows = last.replace(ply).map_or(ply == 0, |last| (1..=last + 1).contains(&ply));
+            let mut points = point.iter().chain(notes.labels.keys());
+            (follows && points.all(|&point| size.contains(point))).then_some(())?;
+            if ply > 0 {
+                tree.push(ply - 1, point);
+                reading.record.moves.extend((ply == index).then(|| point.into()));
+            }
+            reading.notes.extend((&notes != Notes::NONE).then_some((index, notes)));
+        }
+        Some(Self { tree: Some(tree), ..reading })
+    }
+
+    /// Whether the file says how large its board is.
+    pub fn is_size_stated(&self) -> bool {
+        self.is_size_stated
     }
 
     /// Whether the file has more than the main line.
@@ -138,6 +178,17 @@ impl Reading {
 impl From<Record> for Reading {
     fn from(record: Record) -> Self {
         let (cut_short, warning, tree, notes, diagrams, last_move, source) = Default::default();
-        Self { record, cut_short, warning, tree, notes, diagrams, last_move, source }
+        let is_size_stated = true;
+        Self {
+            record,
+            cut_short,
+            warning,
+            tree,
+            notes,
+            diagrams,
+            is_size_stated,
+            last_move,
+            source,
+        }
     }
 }

@@ -7,6 +7,7 @@ use crate::game::Point;
 
 /// What is written at a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Notes {
     /// Its first line is RenLib's title, and may be empty.
     pub comment: String,

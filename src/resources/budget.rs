@@ -40,7 +40,7 @@ impl Budget {
     }
 
     /// A budget of nodes alone.
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub fn of_nodes(max_nodes: u64) -> Self {
         Self::new(Stopwatch::NONE, Duration::MAX, max_nodes, StopSignal::default())
     }

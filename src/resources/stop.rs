@@ -29,7 +29,7 @@ impl Stopwatch {
     }
 
     /// A stopwatch on the same clock that starts now.
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub(crate) fn lap(&self) -> Self {
         let start = self.elapsed();
         let from_start = |clock: Arc<dyn Fn() -> Duration + Send + Sync>| {

@@ -51,6 +51,8 @@ impl Level {
     }
 }
 
+crate::game::as_text::serde_as_text!(Level);
+
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())

@@ -8,7 +8,7 @@ mod engine;
 #[cfg(feature = "tools")]
 mod hash_file;
 mod history;
-#[cfg(feature = "tools")]
+#[cfg(feature = "web")]
 mod level;
 mod limits;
 mod mate;
@@ -35,7 +35,7 @@ pub use clock::Clock;
 pub use engine::Engine;
 #[cfg(feature = "tools")]
 pub use hash_file::is_hash_file;
-#[cfg(feature = "tools")]
+#[cfg(feature = "web")]
 pub use level::Level;
 pub use limits::{Limits, Resources};
 #[cfg(feature = "tools")]

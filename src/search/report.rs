@@ -96,7 +96,7 @@ impl Report {
         ))
     }
 
-    #[cfg(feature = "tools")]
+    #[cfg(feature = "web")]
     pub(crate) fn unsearched(moves: Vec<Point>, score: Score) -> Self {
         let lines = vec![Variation { score, moves, mirrors: Vec::new() }];
         Self {

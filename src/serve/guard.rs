@@ -11,10 +11,12 @@ use axum::response::{IntoResponse, Response};
 use super::lease::Lease;
 use super::limits::MESSAGE_BYTES;
 use super::reply::{Refused, Reply};
+use super::routes::FILE_ROUTE;
 use super::site::Site;
 
 /// The page may load nothing from outside.
-const POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'";
 
 /// Handlers find the request's `Visitor` among its extensions.
 pub async fn guard(
@@ -36,14 +38,12 @@ pub async fn guard(
     };
     lease.await_request();
     if response.status().is_client_error() || response.status().is_server_error() {
-        // The path is left out, since it may hold a table's token.
         let text = response.extensions().get().map_or("", |Refused(_, text)| text);
         log::info!("refused {visitor}: {} {text:?}", response.status().as_u16());
     }
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // A page's URL holds its table's token, which must not leak to other sites.
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
@@ -58,7 +58,10 @@ async fn receive(site: &Site, request: Request) -> Reply<Request> {
     let text = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or(""));
     let admission = site.admit(text(header::HOST).unwrap_or(""), text(header::ORIGIN));
     admission.map_err(|refusal| Refused(StatusCode::FORBIDDEN, refusal.into()))?;
-    let too_large = format!("A message may have {MESSAGE_BYTES} bytes at most.");
+    if head.uri.path() == FILE_ROUTE {
+        return Ok(Request::from_parts(head, body));
+    }
+    let too_large = format!("A message may have {} KB at most.", MESSAGE_BYTES >> 10);
     let body = to_bytes(body, MESSAGE_BYTES).await;
     let body = body.map_err(|_| Refused(StatusCode::PAYLOAD_TOO_LARGE, too_large))?;
     Ok(Request::from_parts(head, body.into()))

@@ -45,7 +45,7 @@ impl Lease {
         visitor
     }
 
-    /// Notes that a whole request has come, or a message from a page at a table.
+    /// Notes that a whole request has come, or a message from a page that has said hello.
     pub fn keep_alive(&self) {
         self.renew(Usage::Active, SILENCE);
     }

@@ -1,18 +1,23 @@
 //! The board in a browser. `docs/serve.md` is the manual, and `web/` holds the page.
 //!
 //! The [`listener`] accepts connections, each with a [`lease`]. Their requests pass the [`guard`]
-//! to the [`routes`]. The [`registry`] holds a [`room`] for each table, which shares one game
-//! session among the web [`socket`]s of its pages, and sends its searches to the [`engines`].
+//! to the [`routes`]. A page then keeps one [`socket`], which carries its [`calls`]. The tables are
+//! in the [`store`], the [`registry`] holds a [`room`] for each that is in use, and the [`engines`]
+//! do the thinking.
 //! A match's [`watch`](mod@watch) page has routes of its own behind the same listener and guard.
 
 mod assets;
+mod caller;
+mod calls;
+mod clock;
 mod connection;
-mod date;
 mod engines;
 mod guard;
 mod lease;
 mod limits;
 mod listener;
+mod notes;
+mod pool;
 mod registry;
 mod reply;
 mod room;
@@ -20,6 +25,7 @@ mod routes;
 mod share;
 mod site;
 mod socket;
+mod store;
 #[cfg(test)]
 mod tests;
 mod visitor;
@@ -32,9 +38,10 @@ use std::sync::Arc;
 use axum::{Router, middleware};
 use tokio::runtime::Runtime;
 
-use crate::book::Learner;
-pub use date::today;
+pub use clock::today;
+pub use engines::Books;
 pub use site::{PublicUrl, Site};
+pub use store::Store;
 pub use visitor::Proxies;
 pub use watch::watch;
 
@@ -43,9 +50,10 @@ pub fn run(
     socket: TcpListener,
     site: Site,
     proxies: Proxies,
-    learner: Option<Arc<Learner>>,
+    store: Store,
+    books: Option<Books>,
 ) -> io::Result<()> {
-    runtime()?.block_on(serve(socket, site, proxies, learner))
+    runtime()?.block_on(serve(socket, site, proxies, store, books))
 }
 
 fn runtime() -> io::Result<Runtime> {
@@ -56,11 +64,12 @@ async fn serve(
     socket: TcpListener,
     site: Site,
     proxies: Proxies,
-    learner: Option<Arc<Learner>>,
+    store: Store,
+    books: Option<Books>,
 ) -> io::Result<()> {
     let site = Arc::new(site);
     let registry =
-        Arc::new(registry::Registry::new(Arc::clone(&site), engines::Engines::new(learner)));
+        Arc::new(registry::Registry::new(Arc::clone(&site), store, engines::Engines::new(books)));
     tokio::spawn(Arc::clone(&registry).sweep_for_ever());
     serve_routes(socket, site, proxies, routes::router(registry)).await
 }

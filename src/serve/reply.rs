@@ -4,12 +4,10 @@ use axum::Extension;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
-use crate::play::Refusal;
-
 pub type Reply<T> = Result<T, Refused>;
 
 #[derive(Clone)]
-pub struct Refused(pub StatusCode, pub Refusal);
+pub struct Refused(pub StatusCode, pub String);
 
 /// The response also carries the refusal as an extension, for the log.
 impl IntoResponse for Refused {
@@ -18,18 +16,10 @@ impl IntoResponse for Refused {
     }
 }
 
-pub fn bad(refusal: impl ToString) -> Refused {
-    Refused(StatusCode::BAD_REQUEST, refusal.to_string())
-}
-
-pub fn missing(refusal: impl Into<Refusal>) -> Refused {
+pub fn missing(refusal: impl Into<String>) -> Refused {
     Refused(StatusCode::NOT_FOUND, refusal.into())
 }
 
-pub fn conflict(refusal: impl Into<Refusal>) -> Refused {
-    Refused(StatusCode::CONFLICT, refusal.into())
-}
-
-pub fn unavailable(refusal: impl Into<Refusal>) -> Refused {
+pub fn unavailable(refusal: impl Into<String>) -> Refused {
     Refused(StatusCode::SERVICE_UNAVAILABLE, refusal.into())
 }

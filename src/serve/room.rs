@@ -1,269 +1,197 @@
-//! A game session that several connections share. It tells them of changes, and starts the
-//! computer's searches.
+//! A table while it is in use. It tells the pages there of changes, and starts the computer's
+//! searches.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use super::date::today;
+use super::caller::Caller;
+use super::clock::now;
 use super::engines::Engines;
-use super::limits::*;
+use super::limits::{PAGES_OF_A_PLAYER, WATCHER_SHARE, WATCHERS_AT_A_TABLE};
 use super::share::{self, Claim, Usage};
-use super::visitor::Visitor;
-use crate::play::{Advice, GameSession, Refusal, Seat, perfect_move, require, view};
-use crate::record::Record;
-use crate::resources::StopSignal;
-use crate::search::{Level, Report};
-use crate::study::{Effort, page, review};
+use super::store::Store;
+use crate::play::{Action, GameSession, Presence, Refusal, view};
+use crate::study::text::text;
 
-pub const NO_TABLE: &str = "This table has expired, or the server has been restarted.";
 /// A stone that lands at once is hard to notice.
 const PAUSE_BEFORE_A_MOVE: Duration = Duration::from_millis(250);
+/// The computer tries again after this long, if its move could not be saved.
+const RETRY: Duration = Duration::from_secs(5);
 
 pub struct Room {
-    /// Whom the table and the computer's moves are counted against.
-    host: Visitor,
-    state: Mutex<State>,
-    /// Ticks at every change. It holds false once the table has expired.
-    changes: watch::Sender<bool>,
+    token: String,
+    store: Arc<Store>,
     engines: Arc<Engines>,
-    /// Held by the one hint, analysis or review that a table may have under way, until its
-    /// search ends, even if the asker has left. It keeps the last review and its version.
-    helper: Arc<tokio::sync::Mutex<Option<(u64, String)>>>,
+    state: Mutex<State>,
+    /// Ticks at every change.
+    changes: watch::Sender<()>,
 }
 
 struct State {
+    /// As it was last read or written.
     session: GameSession,
+    /// Oldest first.
     pages: Vec<Arc<Page>>,
-    touched: Instant,
-    /// Ends the thinking about the table's current version.
-    thinking: StopSignal,
-    /// The task that makes the computer's move, which may still be queueing for an engine.
-    answer: Option<JoinHandle<Option<()>>>,
+    /// Whether each seat's holder has said that they are leaving, and has not come back.
+    has_left: [bool; 2],
+    /// The task that makes the computer's move in a version of the table.
+    answer: Option<(u64, JoinHandle<()>)>,
 }
 
 /// An open page.
 struct Page {
-    /// A watcher's is empty.
     key: String,
     claim: Claim,
 }
 
 impl State {
-    fn stop_thinking(&mut self) {
-        std::mem::take(&mut self.thinking).stop();
-        self.answer.take().inspect(|task| task.abort());
+    fn presence(&self) -> [Presence; 2] {
+        [0, 1].map(|seat| match &self.session.seats[seat] {
+            holder if self.pages.iter().any(|page| holder.is_held_by(&page.key)) => Presence::Here,
+            _ if self.has_left[seat] => Presence::Left,
+            _ => Presence::Away,
+        })
+    }
+
+    fn set_left(&mut self, key: &str, has_left: bool) {
+        if let Ok(seat) = self.session.seat_for(key) {
+            self.has_left[seat] = has_left;
+        }
+    }
+
+    /// The page that must go before `newcomer` comes in, if one must.
+    fn displaced_by(&self, newcomer: &Page) -> Result<Option<usize>, Refusal> {
+        let (pages, is_player) =
+            (self.pages.iter().enumerate(), |page: &Page| self.session.seat_for(&page.key).is_ok());
+        if is_player(newcomer) {
+            // The oldest is most likely the far end of a dead connection.
+            let mut own = pages.filter(|(_, page)| page.key == newcomer.key).rev();
+            return Ok(own.nth(PAGES_OF_A_PLAYER - 1).map(|(place, _)| place));
+        }
+        let watchers = pages.filter(|(_, page)| !is_player(page));
+        if watchers.clone().count() < WATCHERS_AT_A_TABLE {
+            return Ok(None);
+        }
+        let claims = watchers.map(|(place, page)| (place, page.claim));
+        share::gives_way(claims, newcomer.claim.visitor, WATCHER_SHARE)
+            .map(Some)
+            .ok_or_else(no_place)
     }
 }
 
 impl Room {
-    pub fn new(session: GameSession, host: Visitor, engines: Arc<Engines>) -> Self {
-        let (pages, touched, thinking) = (Vec::new(), Instant::now(), StopSignal::default());
-        let state = Mutex::new(State { session, pages, touched, thinking, answer: None });
-        Self { host, state, changes: watch::Sender::new(true), engines, helper: Default::default() }
+    pub fn open(token: &str, store: Arc<Store>, engines: Arc<Engines>) -> Result<Self, Refusal> {
+        let session = store.table(token)?;
+        let state = State { session, pages: Vec::new(), has_left: [false; 2], answer: None }.into();
+        Ok(Self { token: token.into(), store, engines, state, changes: watch::Sender::new(()) })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn announce(&self) {
-        self.changes.send_modify(|_| {});
+    pub fn act(self: &Arc<Self>, caller: &Caller, action: &Action) -> Result<(), Refusal> {
+        let [_, guest] = self.state().presence();
+        self.change(caller, |session| session.act(&caller.key, action, guest))
     }
 
-    fn read<T>(&self, read: impl FnOnce(&GameSession) -> T) -> T {
-        read(&self.state().session)
+    /// Notes that `key` is going to another table, for the other player to see.
+    pub fn leave(&self, key: &str) {
+        self.state().set_left(key, true);
+        self.changes.send_replace(());
     }
 
-    /// Changes the table, tells every page, and lets the computer move if it is its turn.
-    pub fn change(
+    fn change(
         self: &Arc<Self>,
+        caller: &Caller,
         change: impl FnOnce(&mut GameSession) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        let mut state = self.state();
-        let before = state.session.version;
-        change(&mut state.session)?;
-        state.touched = Instant::now();
-        if state.session.version != before {
-            state.stop_thinking();
-            if let Some(&Seat::Computer(level)) =
-                state.session.turn().map(|seat| &state.session.seats[seat])
-            {
-                state.answer =
-                    Some(tokio::spawn(Arc::clone(self).answer(level, state.session.version)));
-            }
-        }
-        self.announce();
+        self.adopt(self.store.change(&self.token, now(), change)?, caller);
         Ok(())
     }
 
-    async fn answer(self: Arc<Self>, level: Level, version: u64) -> Option<()> {
-        let pause = tokio::time::sleep(PAUSE_BEFORE_A_MOVE);
-        let permit = self.engines.for_move(self.host, level).await?;
-        let (board, stop_signal) = {
-            let state = Some(self.state()).filter(|state| state.session.version == version)?;
-            (state.session.game.board().clone(), state.thinking.clone())
-        };
-        let fallback = Report::guess(&board);
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(getrandom::u64().unwrap_or(version));
-        let search = permit.search(FULL_STRENGTH_TIME, stop_signal, move |engine, limits| {
-            let perfect = (level == Level::Full)
-                .then(|| perfect_move(&board, board.moves(), limits.excluded));
-            perfect.flatten().or_else(|| engine.play(level, &board, &limits, &mut random))
-        });
-        let point = search.await.or(fallback)?.best();
-        pause.await;
-        self.change(|session| session.play_for_computer(point, version)).ok()
-    }
-
-    pub async fn advise(
-        &self,
-        key: &str,
-        asker: Visitor,
-        advice: Advice,
-    ) -> Result<Value, Refusal> {
-        self.read(|session| session.may_have_help(key))?;
-        let helper = Arc::clone(&self.helper).lock_owned().await;
-        let (board, version, stop_signal) = {
-            let state = self.state();
-            state.session.may_move(key)?;
-            (state.session.game.board().clone(), state.session.version, state.thinking.clone())
-        };
-        let search = self.engines.for_help(asker)?.search(
-            ADVICE_TIME,
-            stop_signal,
-            move |engine, limits| {
-                let _helper = helper;
-                advice.give(engine, &board, limits, version)
-            },
-        );
-        search.await.ok_or_else(|| "The engine has no advice.".into())
-    }
-
-    /// The finished game, and the version of the table that has it.
-    pub fn record(&self) -> Result<(Record, u64), Refusal> {
-        self.read(|session| Ok((session.record(today().to_string())?, session.version)))
-    }
-
-    /// The review page of the finished game. It is made once, however many ask.
-    pub async fn review(&self, asker: Visitor) -> Result<String, Refusal> {
-        let (game, version) = self.record()?;
-        require(!game.moves.is_empty(), "There are no moves to review.")?;
-        let mut helper = Arc::clone(&self.helper).lock_owned().await;
-        if let Some((_, page)) = helper.as_ref().filter(|review| review.0 == version) {
-            return Ok(page.clone());
+    /// Tells every page of `session`, and lets the computer move on `caller`'s share of the engine.
+    fn adopt(self: &Arc<Self>, session: GameSession, caller: &Caller) {
+        let mut state = self.state();
+        if let Some((_, task)) = state.answer.take_if(|(version, _)| *version != session.version) {
+            task.abort();
         }
-        let effort = Effort {
-            time: REVIEW_TIME,
-            nodes: None,
-            stop_signal: StopSignal::default(),
-            clock: Instant::now().into(),
-        };
-        let search = self.engines.for_help(asker)?.search(
-            REVIEW_TIME,
-            StopSignal::default(),
-            move |engine, _| {
-                let page = page::html(&game, &review::review(engine, &game, &effort, || {}).ok()?);
-                *helper = Some((version, page.clone()));
-                Some(page)
-            },
-        );
-        search.await.ok_or_else(|| "The review failed.".into())
+        if state.answer.is_none() && session.computer_to_move().is_some() {
+            let answer = Arc::clone(self).answer(session.clone(), caller.clone());
+            state.answer = Some((session.version, tokio::spawn(answer)));
+        }
+        for seat in [0, 1] {
+            state.has_left[seat] &= state.session.seats[seat] == session.seats[seat];
+        }
+        state.session = session;
+        self.changes.send_replace(());
+    }
+
+    async fn answer(self: Arc<Self>, session: GameSession, caller: Caller) {
+        let (pause, version) = (tokio::time::sleep(PAUSE_BEFORE_A_MOVE), session.version);
+        let Some(point) = self.engines.computer_move(session, &caller).await else { return };
+        pause.await;
+        let play = |session: &mut GameSession| session.play_for_computer(point, version);
+        while self.change(&caller, play).is_err() && !self.state().pages.is_empty() {
+            tokio::time::sleep(RETRY).await;
+        }
     }
 
     pub fn view(&self, key: &str) -> Value {
-        let State { session, pages, .. } = &*self.state();
-        let is_present = |seat: &Seat| pages.iter().any(|page| seat.key() == Some(&page.key));
-        view::of(session, key, session.seats.each_ref().map(is_present))
+        let state = self.state();
+        view::of(&state.session, key, state.presence())
     }
 
     /// Lets a page in. A key that holds no seat makes it a watcher.
-    pub fn enter(self: &Arc<Self>, key: &str, visitor: Visitor) -> Result<Visit, Refusal> {
+    pub fn enter(self: &Arc<Self>, caller: &Caller) -> Result<Visit, Refusal> {
+        let claim = Claim { visitor: caller.visitor, usage: Usage::Active, since: Instant::now() };
+        let page = Arc::new(Page { key: caller.key.clone(), claim });
+        let (session, changes) = (self.store.table(&self.token)?, self.changes.subscribe());
         let mut state = self.state();
-        let key =
-            if state.session.seats.iter().any(|seat| seat.is_held_by(key)) { key } else { "" };
-        let peers = || state.pages.iter().enumerate().filter(|(_, page)| page.key == key);
-        if !key.is_empty() {
-            let full = format!("A table has room for {PAGES_OF_A_PLAYER} pages for one player.");
-            require(peers().count() < PAGES_OF_A_PLAYER, &full)?;
-        } else if peers().count() >= WATCHERS_AT_A_TABLE {
-            let claims = peers().map(|(place, page)| (place, page.claim));
-            let loser = share::gives_way(claims, visitor, WATCHER_SHARE).ok_or_else(no_place)?;
-            state.pages.swap_remove(loser);
+        if let Some(place) = state.displaced_by(&page)? {
+            state.pages.remove(place);
         }
-        let claim = Claim { visitor, usage: Usage::Active, since: Instant::now() };
-        let page = Arc::new(Page { key: key.into(), claim });
         state.pages.push(Arc::clone(&page));
-        let changes = self.changes.subscribe();
-        self.announce();
+        state.set_left(&caller.key, false);
+        drop(state);
+        self.adopt(session, caller);
         Ok(Visit { room: Arc::clone(self), page, changes })
-    }
-
-    pub fn claim(&self) -> Claim {
-        let state = self.state();
-        let usage = match state.session.version {
-            _ if !state.pages.is_empty() => Usage::Active,
-            0 => Usage::Unused,
-            _ => Usage::Paused,
-        };
-        Claim { visitor: self.host, usage, since: state.touched }
-    }
-
-    /// When the table is to end, unless someone acts at it.
-    pub fn expiry(&self) -> Instant {
-        let Claim { usage, since, .. } = self.claim();
-        let is_unwanted = usage == Usage::Unused && !self.read(GameSession::is_remote);
-        since + if is_unwanted { UNUSED_TABLE } else { IDLE_TABLE }
-    }
-
-    /// Ends the table, and tells its pages.
-    pub fn close(&self) {
-        self.state().stop_thinking();
-        self.changes.send_replace(false);
     }
 }
 
 fn no_place() -> Refusal {
-    format!("A table has room for {WATCHERS_AT_A_TABLE} watchers.")
+    text!("A table has room for {0} watchers.", WATCHERS_AT_A_TABLE)
 }
 
 /// A page's stay at a table.
 pub struct Visit {
-    pub room: Arc<Room>,
-    pub changes: watch::Receiver<bool>,
+    room: Arc<Room>,
+    changes: watch::Receiver<()>,
     page: Arc<Page>,
 }
 
 impl Visit {
-    pub fn key(&self) -> &str {
-        &self.page.key
-    }
-
-    pub fn visitor(&self) -> Visitor {
-        self.page.claim.visitor
-    }
-
-    /// Fails once the table has ended, or the page has given way to another watcher.
-    pub fn check(&self) -> Result<(), Refusal> {
-        require(*self.changes.borrow(), NO_TABLE)?;
-        let is_in = self.room.state().pages.iter().any(|page| Arc::ptr_eq(page, &self.page));
-        is_in.then_some(()).ok_or_else(no_place)
+    /// The table, once it has changed. Changes that a slow page misses are merged. It fails once
+    /// the page has given way to another.
+    pub async fn next_view(&mut self) -> Result<Value, Refusal> {
+        // The room outlives its visits, so this cannot fail.
+        let _ = self.changes.changed().await;
+        let state = self.room.state();
+        match state.pages.iter().any(|page| Arc::ptr_eq(page, &self.page)) {
+            true => Ok(view::of(&state.session, &self.page.key, state.presence())),
+            false if state.session.seat_for(&self.page.key).is_err() => Err(no_place()),
+            false => Err(text!("You have this table open in {0} other pages.", PAGES_OF_A_PLAYER)),
+        }
     }
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        let State { pages, touched, .. } = &mut *self.room.state();
-        // A player's reload must not find the table gone.
-        if !self.key().is_empty() {
-            *touched = Instant::now();
-        }
-        pages.retain(|page| !Arc::ptr_eq(page, &self.page));
-        self.room.announce();
+        self.room.state().pages.retain(|page| !Arc::ptr_eq(page, &self.page));
+        self.room.changes.send_replace(());
     }
 }

@@ -1,4 +1,4 @@
-//! Fair shares of connections, tables and watchers' places.
+//! Fair shares of connections and watchers' places.
 //!
 //! While there is room a visitor may take any number, since one address can be a whole school. When
 //! there is none, the visitor that holds the most gives one up.
@@ -12,10 +12,8 @@ use super::visitor::Visitor;
 /// How much would be lost with a place, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Usage {
-    /// A connection that waits for a request, or a deserted table at which nothing has happened.
+    /// A connection that waits for a request.
     Unused,
-    /// A deserted table with a game.
-    Paused,
     Active,
 }
 
@@ -43,7 +41,6 @@ pub fn gives_way<T>(
         let held = counts[&claim.visitor];
         match claim.usage {
             Usage::Unused => held >= own,
-            Usage::Paused => held >= own && held > share,
             // With a lead of only one, two visitors would take a place from each other for ever.
             Usage::Active => held > own + 1 && held > share && claim.visitor != Visitor::Local,
         }
@@ -69,8 +66,7 @@ mod tests {
         };
         let start = Instant::now();
         let claim = |(place, text): (usize, &str)| {
-            let usage =
-                [Usage::Unused, Usage::Paused, Usage::Active]["upa".find(&text[1..]).unwrap()];
+            let usage = if &text[1..] == "u" { Usage::Unused } else { Usage::Active };
             let since = start + Duration::from_secs(place as u64);
             (place, Claim { visitor: visitor(text.as_bytes()[0]), usage, since })
         };
@@ -79,20 +75,19 @@ mod tests {
 
     #[test]
     fn the_largest_holder_gives_up_what_it_uses_least() {
-        assert_eq!(loser("Bu Aa Ap Au Au", b'C'), Some(3));
-        assert_eq!(loser("Bu Aa Ap Aa", b'C'), Some(2));
+        assert_eq!(loser("Bu Aa Aa Au Au", b'C'), Some(3));
         assert_eq!(loser("Bu Aa Aa Aa", b'B'), Some(1));
     }
 
     #[test]
     fn a_share_is_safe_while_it_is_used() {
-        assert_eq!(loser("Aa Ap Ba Bp", b'C'), None);
-        assert_eq!(loser("Aa Ap Ba Bu", b'C'), Some(3));
+        assert_eq!(loser("Aa Aa Ba Ba", b'C'), None);
+        assert_eq!(loser("Aa Aa Ba Bu", b'C'), Some(3));
     }
 
     #[test]
     fn a_large_holder_displaces_only_itself() {
-        assert_eq!(loser("Bu Aa Aa Ap", b'A'), Some(3));
+        assert_eq!(loser("Bu Aa Aa Au", b'A'), Some(3));
         assert_eq!(loser("Bu Aa Aa Aa", b'A'), None);
         assert_eq!(loser("Ba Ba Aa Aa Aa", b'B'), None);
     }

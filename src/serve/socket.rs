@@ -1,54 +1,64 @@
-//! One page's connection to its table.
+//! One page's connection. It carries any number of calls at once, each under the page's own id.
+//!
+//! The page says hello, and then sends `{id, request}` or `{stop: id}`. A call gets any number of
+//! `{id, news}`, and ends with `{id, answer}` or `{id, refusal}`.
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::sync::Arc;
 
 use axum::extract::ws::{Message, WebSocket};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::task::JoinSet;
-use tokio::time::{Instant, interval_at};
+use subtle::ConstantTimeEq;
+use tokio::sync::mpsc;
+use tokio::task::{AbortHandle, JoinSet};
+use tokio::time::{MissedTickBehavior, interval};
 
+use super::caller::Caller;
+use super::calls::{self, is_token};
 use super::lease::Lease;
-use super::limits::{MESSAGE_BYTES, SILENCE};
-use super::registry::{Registry, token};
-use super::room::{NO_TABLE, Visit};
-use crate::game::{Point, Size, parse_points};
-use crate::play::{Advice, Refusal, Seat, require};
+use super::limits::{CALLS, HEARTBEAT, MESSAGE_BYTES};
+use super::registry::Registry;
+use super::visitor::Visitor;
+use crate::api::envelope;
+use crate::play::Refusal;
+use crate::study::text::{Text, text};
 
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Request {
-    /// The first message. The key is empty for someone who has no seat.
-    Hello {
-        key: String,
-    },
-    Join {
-        name: String,
-    },
-    SeatComputer {
-        level: String,
-    },
-    Move {
-        point: String,
-        number: usize,
-    },
-    Undo,
-    Resign,
-    Next,
-    Hint,
-    Analysis,
+#[serde(untagged)]
+enum Incoming {
+    Hello { key: String, owner_key: String },
+    Call { id: u64, request: Value },
+    Stop { stop: u64 },
 }
 
 /// Why a connection ends: a refusal for the page, or `None` if the connection itself has failed.
 type Parting = Option<Refusal>;
 
-pub async fn attend(mut socket: WebSocket, lease: Lease, registry: Arc<Registry>, table: String) {
-    if let Err(Some(text)) = converse(&mut socket, &lease, &registry, &table).await {
-        log::info!("dismissed {}: {text:?}", lease.claim().visitor);
-        let _ =
-            send(&mut socket, json!({ "type": "closed", "gone": text == NO_TABLE, "text": text }))
-                .await;
+/// The way back to the page, for one call.
+pub struct Outbox {
+    id: u64,
+    messages: mpsc::Sender<Value>,
+}
+
+impl Outbox {
+    /// Waits while the page is slow to read.
+    pub async fn news(&self, news: Value) {
+        self.send(json!({ "news": news })).await;
+    }
+
+    async fn send(&self, mut message: Value) {
+        message["id"] = self.id.into();
+        // Without a connection the call is about to be aborted.
+        let _ = self.messages.send(message).await;
+    }
+}
+
+pub async fn attend(mut socket: WebSocket, lease: Lease, registry: Arc<Registry>) {
+    if let Err(Some(refusal)) = converse(&mut socket, &lease, &registry).await {
+        log::info!("dismissed {}: {:?}", lease.claim().visitor, refusal.to_string());
+        let _ = send(&mut socket, json!({ "refusal": refusal })).await;
         let _ = socket.send(Message::Close(None)).await;
     }
 }
@@ -56,92 +66,59 @@ pub async fn attend(mut socket: WebSocket, lease: Lease, registry: Arc<Registry>
 async fn converse(
     socket: &mut WebSocket,
     lease: &Lease,
-    registry: &Registry,
-    table: &str,
+    registry: &Arc<Registry>,
 ) -> Result<(), Parting> {
-    let Ok(Request::Hello { key }) = receive(socket, || {}).await? else {
-        return Err(Some("The first message must be a hello.".into()));
+    let caller = match receive(socket, || {}).await? {
+        Incoming::Hello { key, owner_key } if is_token(&key) => {
+            let visitor = lease.claim().visitor;
+            let is_owner = (registry.site.is_local() && visitor == Visitor::Local)
+                || owner_key.as_bytes().ct_eq(registry.store.owner_key.as_bytes()).into();
+            Caller { key, is_owner, ..Caller::anonymous(visitor) }
+        }
+        _ => return Err(Some(Text::plain("The first message must be a hello, with a key."))),
     };
-    let mut visit =
-        registry.find(table).ok_or(Some(NO_TABLE.into()))?.enter(&key, lease.claim().visitor)?;
     lease.keep_alive();
-    let (url, is_local) = (format!("{}/t/{table}", registry.site.url()), registry.site.is_local());
-    send(socket, json!({ "type": "invite", "url": url, "local": is_local })).await?;
 
-    let mut pings = interval_at(Instant::now() + SILENCE / 3, SILENCE / 3);
-    let mut advice = JoinSet::new();
+    let (messages, mut unsent) = mpsc::channel(1);
+    let (mut tasks, mut open) = (JoinSet::new(), HashMap::<u64, AbortHandle>::new());
+    let mut heartbeat = interval(HEARTBEAT);
+    heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
-        let reply = tokio::select! {
-            // Changes that a slow page misses are merged, so nothing queues up for it.
-            _ = visit.changes.changed() => {
-                visit.check()?;
-                Ok(Some(visit.room.view(visit.key())))
-            }
-            request = receive(socket, || lease.keep_alive()) => request?.and_then(|request| act(request, &mut visit, &mut advice)),
-            Some(Ok(given)) = advice.join_next() => given.map(Some),
-            _ = pings.tick() => {
+        tokio::select! {
+            biased;
+            Some(message) = unsent.recv() => send(socket, message).await?,
+            Some(_) = tasks.join_next() => open.retain(|_, task| !task.is_finished()),
+            _ = heartbeat.tick() => {
                 socket.send(Message::Ping(Default::default())).await.map_err(|_| None)?;
-                // A page cannot see a ping, and needs to know that the connection is alive.
-                Ok(Some(json!({ "type": "alive" })))
+                // A page cannot see a ping.
+                send(socket, json!({})).await?;
             }
-        };
-        let refuse = |text| {
-            log::info!("refused {}: {text:?}", visit.visitor());
-            Some(json!({ "type": "refused", "text": text }))
-        };
-        if let Some(reply) = reply.unwrap_or_else(refuse) {
-            send(socket, reply).await?;
+            message = receive(socket, || lease.keep_alive()) => match message? {
+                Incoming::Hello { .. } => return Err(Some(Text::plain("You have already said hello."))),
+                Incoming::Stop { stop } => open.remove(&stop).iter().for_each(AbortHandle::abort),
+                Incoming::Call { id, .. } if tasks.len() >= CALLS => {
+                    let busy = text!("The server is still working on your last questions.");
+                    send(socket, json!({ "id": id, "refusal": busy })).await?;
+                }
+                Incoming::Call { id, request } => {
+                    let outbox = Outbox { id, messages: messages.clone() };
+                    open.insert(id, tasks.spawn(call(request, Arc::clone(registry), caller.clone(), outbox)));
+                }
+            },
         }
     }
 }
 
-/// Carries out a request, and returns what only its sender is told.
-fn act(
-    request: Request,
-    visit: &mut Visit,
-    advice: &mut JoinSet<Result<Value, Refusal>>,
-) -> Result<Option<Value>, Refusal> {
-    let (room, key, visitor) = (Arc::clone(&visit.room), visit.key().to_owned(), visit.visitor());
-    match request {
-        Request::Hello { .. } => return Err("You have already said hello.".into()),
-        Request::Join { name } => {
-            require(key.is_empty(), "You already have a seat.")?;
-            let key = token()?;
-            room.change(|session| session.fill_seat(Seat::person(&name, &key)?))?;
-            *visit = room.enter(&key, visitor)?;
-            return Ok(Some(json!({ "type": "seated", "key": key })));
-        }
-        Request::SeatComputer { level } => {
-            room.change(|session| session.seat_computer(&key, level.parse()?))?
-        }
-        Request::Move { point, number } => room.change(|session| {
-            session.play(&key, one_point(&point, session.game.size())?, number)
-        })?,
-        Request::Undo => room.change(|session| session.undo(&key))?,
-        Request::Resign => room.change(|session| session.resign(&key))?,
-        Request::Next => room.change(|session| session.go_on(&key))?,
-        Request::Hint | Request::Analysis => {
-            require(advice.len() < 3, "The engine is still working on your last questions.")?;
-            let kind =
-                if matches!(request, Request::Hint) { Advice::Hint } else { Advice::Analysis };
-            advice.spawn(async move { room.advise(&key, visitor, kind).await });
-        }
+async fn call(request: Value, registry: Arc<Registry>, caller: Caller, outbox: Outbox) {
+    let answer = calls::answer(request, &registry, &caller, &outbox).await;
+    if let Err(refusal) = &answer {
+        log::info!("refused {}: {:?}", caller.visitor, refusal.to_string());
     }
-    Ok(None)
+    outbox.send(envelope(answer)).await;
 }
 
-pub fn one_point(text: &str, size: Size) -> Result<Point, Refusal> {
-    match parse_points(text, size).map_err(|bad| bad.to_string())?[..] {
-        [point] => Ok(point),
-        _ => Err("expected one point, such as h8".into()),
-    }
-}
-
-/// The next request, or why a message is none. `on_message` also hears of pings and pongs.
-async fn receive(
-    socket: &mut WebSocket,
-    on_message: impl Fn(),
-) -> Result<Result<Request, Refusal>, Parting> {
+/// The next message. `on_message` also hears of pings and pongs.
+async fn receive(socket: &mut WebSocket, on_message: impl Fn()) -> Result<Incoming, Parting> {
     loop {
         // Pages take turns, so that a flood of messages holds up no other table.
         tokio::task::yield_now().await;
@@ -151,8 +128,7 @@ async fn receive(
             Message::Close(_) => return Err(None),
             Message::Ping(_) | Message::Pong(_) => {}
             message => {
-                let request = serde_json::from_slice(&message.into_data());
-                return Ok(request.map_err(|error| format!("That is no request: {error}")));
+                return serde_json::from_slice(&message.into_data()).map_err(|_| Some(malformed()));
             }
         }
     }
@@ -161,8 +137,11 @@ async fn receive(
 /// A bad message is refused for good. After an I/O error the page is told nothing, and reconnects.
 fn broken(error: axum::Error) -> Parting {
     let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
-    let refusal = format!("A message must be well formed, and {MESSAGE_BYTES} bytes at most.");
-    (!causes.any(|cause| cause.is::<std::io::Error>())).then_some(refusal)
+    (!causes.any(|cause| cause.is::<std::io::Error>())).then(malformed)
+}
+
+fn malformed() -> Refusal {
+    text!("A message must be well formed, and {0} KB at most.", MESSAGE_BYTES >> 10)
 }
 
 async fn send(socket: &mut WebSocket, message: Value) -> Result<(), Parting> {

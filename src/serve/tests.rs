@@ -4,18 +4,19 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::oneshot;
 use tungstenite::{Message, WebSocket};
 
 use super::limits::{REQUEST_TIME, SILENCE};
-use super::{Proxies, Site, serve};
+use super::{Proxies, Site, Store, serve};
 
 struct Server {
     address: SocketAddr,
     runtime: Handle,
     _running: oneshot::Sender<()>,
+    _data: tempfile::TempDir,
 }
 
 impl Server {
@@ -23,9 +24,11 @@ impl Server {
         let socket = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = socket.local_addr().unwrap();
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
-        runtime.spawn(serve(socket, Site::new(address, "", None), Proxies::default(), None));
+        let _data = tempfile::tempdir().unwrap();
+        let (site, store) = (Site::new(address, "", None), Store::open(_data.path()).unwrap());
+        runtime.spawn(serve(socket, site, Proxies::default(), store, None));
         let (_running, stopped) = oneshot::channel();
-        let server = Self { address, runtime: runtime.handle().clone(), _running };
+        let server = Self { address, runtime: runtime.handle().clone(), _running, _data };
         std::thread::spawn(move || runtime.block_on(stopped));
         server
     }
@@ -45,17 +48,11 @@ impl Server {
         stream
     }
 
-    /// A new table's web socket, and the hello that is yet to be sent on it.
-    fn table(&self) -> (WebSocket<TcpStream>, Message) {
-        let body = r#"{"rule":"renju","size":"15","opponent":"friend","name":""}"#;
-        let head = "POST /api/tables HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json";
-        let (mut stream, mut response) = (self.dial(), String::new());
-        write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        let made: Value = serde_json::from_str(response.lines().last().unwrap()).unwrap();
-        let url = format!("ws://localhost/api/tables/{}", made["table"].as_str().unwrap());
-        let hello = json!({ "type": "hello", "key": made["key"] });
-        (tungstenite::client(url, self.dial()).unwrap().0, Message::text(hello.to_string()))
+    /// A page's socket, and the hello that is yet to be sent on it.
+    fn page(&self) -> (WebSocket<TcpStream>, Message) {
+        let hello = json!({ "key": "0".repeat(32), "owner_key": "" });
+        let socket = tungstenite::client("ws://localhost/api/socket", self.dial()).unwrap().0;
+        (socket, Message::text(hello.to_string()))
     }
 }
 
@@ -81,7 +78,7 @@ fn a_request_that_trickles_in_is_cut_off() {
         stream.write_all(start.as_bytes()).unwrap();
         let is_cut_off = (0..10).any(|_| {
             // Once a later request is answered, the server has seen the earlier bytes.
-            server.table();
+            server.page();
             server.skip(REQUEST_TIME / 4);
             stream.write_all(b"a").is_err()
         });
@@ -90,9 +87,9 @@ fn a_request_that_trickles_in_is_cut_off() {
 }
 
 #[test]
-fn pings_keep_a_socket_open_only_at_a_table() {
+fn pings_keep_a_socket_open_only_after_a_hello() {
     let server = Server::start();
-    let [(mut mute, _), (mut seated, hello)] = [server.table(), server.table()];
+    let [(mut mute, _), (mut seated, hello)] = [server.page(), server.page()];
     seated.send(hello).unwrap();
     seated.read().unwrap();
     for _ in 0..2 * SILENCE.as_secs() {
@@ -103,7 +100,7 @@ fn pings_keep_a_socket_open_only_at_a_table() {
     assert!(ping(&mut mute).is_err());
     // A last pong may still be on its way, and renew the deadline once.
     server.skip(SILENCE);
-    server.table();
+    server.page();
     server.skip(SILENCE);
     assert!(is_closed(seated.get_mut()));
 }
@@ -111,11 +108,12 @@ fn pings_keep_a_socket_open_only_at_a_table() {
 #[test]
 fn a_client_that_does_not_read_is_cut_off() {
     let server = Server::start();
-    let (mut socket, hello) = server.table();
+    let (mut socket, hello) = server.page();
     socket.send(hello).unwrap();
-    let request = b"GET /assets/table.js HTTP/1.1\r\nHost: localhost\r\n\r\n".to_vec();
+    let request = b"GET /app/table.js HTTP/1.1\r\nHost: localhost\r\n\r\n".to_vec();
     // A text frame with a mask of zeros, which the server answers with a refusal.
-    let frame = [&[0x81, 0x80 + 100, 0, 0, 0, 0][..], &[b'?'; 100]].concat();
+    let call = br#"{"id":1,"request":0}"#;
+    let frame = [&[0x81, 0x80 + call.len() as u8, 0, 0, 0, 0][..], call].concat();
     for (stream, bytes) in [(Some(socket.into_inner()), frame), (None, request)] {
         let mut stream = stream.unwrap_or_else(|| server.dial());
         let flood = std::thread::spawn(move || {

@@ -11,14 +11,11 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::Value;
 
-use super::assets::{self, assets};
+use super::assets::{self, WATCH};
 use super::reply::{Reply, unavailable};
 use super::{Proxies, Site};
 use crate::arena::live::Live;
 use crate::arena::report::Page;
-
-const ASSETS: &[(&str, &str)] =
-    assets!["base.css", "match.css", "icon.svg", "board.js", "dom.js", "standings.js", "watch.js"];
 
 #[derive(Clone)]
 struct Watched {
@@ -31,8 +28,8 @@ pub fn watch(socket: TcpListener, title: &str, live: Arc<Live>) -> io::Result<St
     let site = Site::new(socket.local_addr()?, "localhost", None);
     let url = site.url().to_owned();
     let routes = Router::new()
-        .route("/", get(Html(include_str!("../../web/watch.html"))))
-        .route("/assets/{name}", get(async |Path(name): Path<String>| assets::find(ASSETS, &name)))
+        .route("/", get(Html(include_str!("../../web/reports/watch.html"))))
+        .route("/{*file}", get(async |Path(file): Path<String>| assets::find(WATCH, &file)))
         .route("/api/live/{edition}", get(look))
         .route("/report", get(report))
         .with_state(Watched { title: title.into(), live });

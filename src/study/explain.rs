@@ -1,6 +1,7 @@
 //! Says what each move of a forced line does.
 
 use super::shapes::{Name, made_by, threats};
+use super::text::{Text, text};
 use crate::game::{Board, Color, Point, Threats};
 use crate::resources::Budget;
 use crate::threat::{Situation, quick_win};
@@ -15,7 +16,7 @@ pub struct Remark {
 pub fn line(board: &Board, moves: &[Point]) -> Vec<Remark> {
     let mut board = board.clone();
     let remark = |&point: &Point| {
-        let (color, text) = (board.side(), describe(&board, point));
+        let (color, text) = (board.side(), describe(&board, point).to_string());
         board.play(point);
         Remark { color, point, text }
     };
@@ -28,36 +29,36 @@ pub fn is_forcing(board: &Board, point: Point) -> bool {
 }
 
 /// What a move by the side to move does, to follow its point in a sentence.
-pub fn describe(board: &Board, point: Point) -> String {
+pub fn describe(board: &Board, point: Point) -> Text {
     let own = board.side();
     let made = made_by(board, own, point);
     let fives = board.points_making(!own, Threats::FIVE);
     let answer = match Situation::of(board) {
-        _ if made == Some(Name::Five) => return "makes five and wins".into(),
+        _ if made == Some(Name::Five) => return text!("makes five and wins"),
         Situation::FacingFour(blocks) if blocks.contains(&point) => {
-            Some("must block the four".into())
+            Some(text!("must block the four"))
         }
         Situation::Decided(score) if score.is_loss() => {
             let mut fouls =
                 fives.into_iter().filter_map(|five| Some((five, board.foul(own, five)?)));
             return match fouls.next().filter(|_| fives.len() == 1) {
                 Some((five, foul)) => {
-                    format!("cannot block: {five} is a forbidden {}", foul.name())
+                    text!("cannot block: {0} is a forbidden {1}", five, foul)
                 }
-                None => "cannot stop every five".into(),
+                None => text!("cannot stop every five"),
             };
         }
         Situation::FacingThree => Some(answer_to_three(board, point)),
         _ => None,
     };
     match (answer, made.map(Name::with_article)) {
-        (Some(answer), Some(made)) => format!("makes {made}, and {answer}"),
-        (None, Some(made)) => format!("makes {made}"),
+        (Some(answer), Some(made)) => text!("makes {0}, and {1}", made, answer),
+        (None, Some(made)) => text!("makes {0}", made),
         (answer, None) => answer.unwrap_or_else(|| describe_quiet(board, point)),
     }
 }
 
-fn describe_quiet(board: &Board, point: Point) -> String {
+fn describe_quiet(board: &Board, point: Point) -> Text {
     let budget = Budget::of_nodes(u64::MAX);
     let threat = |board: &Board, attacker| {
         let mut board = board.with_side(attacker);
@@ -68,21 +69,21 @@ fn describe_quiet(board: &Board, point: Point) -> String {
     let (own, mut after) = (board.side(), board.clone());
     after.play(point);
     match (threat(board, !own), threat(&after, own)) {
-        (Some(_), _) => "answers the threat".into(),
-        (None, Some(first)) => format!("threatens to win from {first}"),
-        (None, None) => "is a quiet move".into(),
+        (Some(_), _) => text!("answers the threat"),
+        (None, Some(first)) => text!("threatens to win from {0}", first),
+        (None, None) => text!("is a quiet move"),
     }
 }
 
-fn answer_to_three(board: &Board, point: Point) -> String {
+fn answer_to_three(board: &Board, point: Point) -> Text {
     let mut after = board.clone();
     after.play(point);
     let is_stopped =
         after.legal(after.points_making(after.side(), Threats::WINNING_FOUR)).is_empty();
     match is_stopped {
-        true => format!("stops the {}", threat_name(board)),
-        false if after.can_make(board.side(), Threats::FIVE) => "gains a move".into(),
-        false => "cannot stop every threat".into(),
+        true => text!("stops the {0}", threat_name(board)),
+        false if after.can_make(board.side(), Threats::FIVE) => text!("gains a move"),
+        false => text!("cannot stop every threat"),
     }
 }
 

@@ -1,21 +1,28 @@
 //! Tools for studying positions and games. `docs/analysis.md` is the manual.
 
 pub mod analysis;
+pub mod bench;
+#[cfg(feature = "tools")]
 pub mod diagram;
 mod draw;
 pub mod explain;
+pub mod opening;
+#[cfg(feature = "tools")]
 pub mod page;
 pub mod puzzles;
 pub mod review;
 pub mod shapes;
+pub mod sheet;
+#[cfg(feature = "tools")]
 pub mod solution;
 #[cfg(test)]
 mod tests;
+pub mod text;
 pub mod value;
 
 use std::time::Duration;
 
-use crate::game::Point;
+use crate::game::{Game, Outcome, Point};
 use crate::resources::{StopSignal, Stopwatch};
 use crate::search::Limits;
 
@@ -66,6 +73,14 @@ impl Schedule {
 
     pub fn is_stopped(&self) -> bool {
         self.effort.stop_signal.is_stopped()
+    }
+}
+
+/// The stones of the five that has won `game`, if one has.
+pub fn five(game: &Game) -> Vec<Point> {
+    match game.outcome() {
+        Some(Outcome::Five(winner)) => game.board().five(winner).into_iter().collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -1,54 +1,26 @@
-//! A review as JSON, and as one web page that needs nothing else.
+//! Web pages that need no other file, and a review as one.
 
-use serde_json::json;
-
-use super::move_name;
-use super::review::{Judgement, Review};
-use super::value::Value;
+use super::review::Review;
 use crate::record::Record;
 
-pub fn json(game: &Record, review: &Review) -> serde_json::Value {
-    let describe = |(place, step): (usize, &Judgement)| {
-        let score = f64::from(step.for_black().percent()) / 100.0;
-        json!({
-            "number": place + 1,
-            "color": step.color,
-            "point": move_name(step.point),
-            "black_expected_score": score,
-            "black_win_chance": score,
-            "draw": step.after == Value::Draw,
-            "makes": step.makes,
-            "fault": step.fault(),
-            "by_opening_rule": step.is_by_opening_rule,
-            "better": step.better(),
-            "lost_the_game": step.lost_the_game,
-            "text": step.in_words(),
-            "comment": game.moves[place].comment,
-        })
-    };
-    json!({
-        "rule": game.rule.unwrap_or_default().name(),
-        "width": game.size.width(),
-        "height": game.size.height(),
-        "rows": game.rows.unwrap_or_default(),
-        "names": { "black": game.names[0], "white": game.names[1] },
-        "stones": { "black": game.stones[0], "white": game.stones[1] },
-        "comment": game.comment,
-        "winner": review.winner,
-        "draw": review.is_draw,
-        "losing_move": review.moves.iter().position(|step| step.lost_the_game).map(|place| place + 1),
-        "moves": review.moves.iter().enumerate().map(describe).collect::<Vec<_>>(),
-    })
-}
-
 pub fn html(game: &Record, review: &Review) -> String {
-    let styles = [include_str!("../../web/base.css"), include_str!("../../web/review.css")];
+    let styles =
+        [include_str!("../../web/shared/base.css"), include_str!("../../web/shared/screen.css")];
     let modules = [
-        include_str!("../../web/dom.js"),
-        include_str!("../../web/board.js"),
-        include_str!("../../web/review.js"),
+        include_str!("../../web/shared/dom.js"),
+        include_str!("../../web/shared/board.js"),
+        include_str!("../../web/shared/text.js"),
+        include_str!("../../web/shared/chart.js"),
+        include_str!("../../web/shared/steps.js"),
+        include_str!("../../web/shared/review.js"),
+        include_str!("../../web/reports/review.js"),
     ];
-    assemble(include_str!("../../web/review.html"), &styles, &modules, &json(game, review))
+    assemble(
+        include_str!("../../web/reports/review.html"),
+        &styles,
+        &modules,
+        &review.json(game, |text| text),
+    )
 }
 
 /// Fills the `template` of a page that needs no other file.

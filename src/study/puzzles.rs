@@ -6,6 +6,7 @@
 use jiff::civil::Date;
 
 use super::shapes::{Name, made_by};
+use super::text::{Text, text};
 use crate::game::{Board, Color, Point, Rule, Shape, Size, Threats, mix};
 use crate::threat::three_defences;
 
@@ -32,7 +33,7 @@ pub struct Puzzle {
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Answer {
     pub correct: bool,
-    pub text: String,
+    pub text: Text,
     /// The try, and White's refutation if there is one.
     pub line: Vec<Point>,
     /// After a correct try, the points that would make five.
@@ -118,7 +119,7 @@ impl Puzzle {
         board.play(point);
         let fives = board.points_making(Color::Black, Threats::FIVE);
         if self.solutions.contains(&point) {
-            let text = format!("{point} makes {}. White cannot stop both fives.", made?);
+            let text = text!("{0} makes {1}. White cannot stop both fives.", point, made?);
             return Some(Answer {
                 correct: true,
                 text,
@@ -133,8 +134,10 @@ impl Puzzle {
         ];
         let reply = replies.into_iter().flatten().chain(board.empty_points()).next()?;
         let text = match fives.is_empty() {
-            true => format!("{point} makes no four. White plays {reply}, and Black has no five."),
-            false => format!("{point} makes only one four. White blocks it at {reply}."),
+            true => {
+                text!("{0} makes no four. White plays {1}, and Black has no five.", point, reply)
+            }
+            false => text!("{0} makes only one four. White blocks it at {1}.", point, reply),
         };
         Some(Answer { correct: false, text, line: vec![point, reply], fives: Vec::new() })
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::text::{Text, text};
 use crate::game::{Board, Color, Direction, Point, Shape, Threats};
 
 /// Weakest first.
@@ -18,25 +19,18 @@ pub enum Name {
 }
 
 impl Name {
-    pub fn text(self) -> &'static str {
-        match self {
-            Self::BrokenThree => "broken three",
-            Self::OpenThree => "open three",
-            Self::Four => "four",
-            Self::DoubleThree => "double three",
-            Self::FourThree => "four-three",
-            Self::DoubleFour => "double four",
-            Self::OpenFour => "open four",
-            Self::Five => "five",
-        }
-    }
-
     /// As it follows "makes".
-    pub fn with_article(self) -> String {
-        if self == Self::Five {
-            return self.to_string();
+    pub fn with_article(self) -> Text {
+        match self {
+            Self::BrokenThree => text!("a broken three"),
+            Self::OpenThree => text!("an open three"),
+            Self::Four => text!("a four"),
+            Self::DoubleThree => text!("a double three"),
+            Self::FourThree => text!("a four-three"),
+            Self::DoubleFour => text!("a double four"),
+            Self::OpenFour => text!("an open four"),
+            Self::Five => text!("five"),
         }
-        format!("{} {self}", if self.text().starts_with('o') { "an" } else { "a" })
     }
 
     pub fn is_three(self) -> bool {
@@ -53,15 +47,30 @@ impl Name {
     }
 }
 
+impl From<Name> for Text {
+    fn from(name: Name) -> Self {
+        match name {
+            Name::BrokenThree => text!("broken three"),
+            Name::OpenThree => text!("open three"),
+            Name::Four => text!("four"),
+            Name::DoubleThree => text!("double three"),
+            Name::FourThree => text!("four-three"),
+            Name::DoubleFour => text!("double four"),
+            Name::OpenFour => text!("open four"),
+            Name::Five => text!("five"),
+        }
+    }
+}
+
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.text())
+        f.pad(&Text::from(*self).to_string())
     }
 }
 
 impl serde::Serialize for Name {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.text())
+        serializer.collect_str(self)
     }
 }
 
@@ -110,6 +119,29 @@ pub fn made_by(board: &Board, color: Color, point: Point) -> Option<Name> {
     names.sort();
     let best = names.pop()?;
     Some(names.pop().and_then(|second| best.joined(second)).unwrap_or(best))
+}
+
+/// The opponent's four, or else three, that the side to move leaves as it is by `step`, without
+/// making five or forcing an answer first.
+pub fn ignored_by(board: &Board, step: Option<Point>) -> Option<Name> {
+    let theirs = |board: &Board, color| Direction::ALL.map(|d| lines(board, color, d)).concat();
+    let (own, mut after) = (board.side(), board.clone());
+    let mut standing = theirs(board, !own);
+    let worst = standing.iter().map(|threat| threat.name).max()?;
+    standing.retain(|threat| threat.name.is_three() == worst.is_three());
+    after.step(step);
+    let left = theirs(&after, !own);
+    let is_ahead =
+        after.winner() == Some(own) || (worst.is_three() && after.can_make(own, Threats::FIVE));
+    // A block at a distance changes these points, though the three keeps its name.
+    let answers = |board: &Board| match worst.is_three() {
+        true => board.points_making(!own, Threats::WINNING_FOUR),
+        false => board.points_making(!own, Threats::FIVE),
+    };
+    let could_answer = !board.legal(answers(board)).is_empty();
+    let is_untouched =
+        standing.iter().all(|threat| left.contains(threat)) && answers(board) == answers(&after);
+    (could_answer && is_untouched && !is_ahead).then_some(worst)
 }
 
 /// The lines in which a `color` stone on `point` would be one stone short of an open three.

@@ -39,6 +39,19 @@ impl Value {
         self == Self::Draw || self.score().is_proven()
     }
 
+    /// The winner's moves to the five, if a win or a loss is proven.
+    pub fn moves(self) -> Option<usize> {
+        self.score().plies().map(|plies| plies.div_ceil(2))
+    }
+
+    /// As the pages show it.
+    pub fn for_page(self) -> serde_json::Value {
+        let results =
+            [(self.is_win(), "win"), (self.is_loss(), "loss"), (self == Self::Draw, "draw")];
+        let proven = results.into_iter().find_map(|(holds, result)| holds.then_some(result));
+        serde_json::json!({ "percent": self.percent(), "proven": proven, "moves": self.moves() })
+    }
+
     /// The points to expect, where a win is 1 and a draw a half.
     pub fn expected_score(self) -> f64 {
         self.score().expected_score()

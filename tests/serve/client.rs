@@ -3,7 +3,9 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{IpAddr, SocketAddr, TcpStream};
 use std::ops::Deref;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -16,22 +18,49 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Server {
     process: Child,
+    /// The line after the address.
+    pub advice: String,
+    _data: Option<tempfile::TempDir>,
     client: Client,
 }
 
 impl Server {
     pub fn start() -> Self {
-        Self::spawn(Command::new(env!("CARGO_BIN_EXE_kaya")).arg("serve"))
+        Self::spawn(&mut Self::command())
     }
 
-    /// Starts `command` on a free port.
-    pub fn spawn(command: &mut Command) -> Self {
-        let mut process = command.args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
-        let line =
-            BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        let server: SocketAddr = line.strip_prefix("Open http://").unwrap().parse().unwrap();
-        Self { process, client: Client { server, source: server.ip(), forwarded_for: None } }
+    pub fn command() -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_kaya"));
+        command.arg("serve");
+        command
     }
+
+    /// Starts `command` on a free port unless it names one, with a new data folder.
+    pub fn spawn(command: &mut Command) -> Self {
+        let data = tempfile::tempdir().unwrap();
+        let mut server = Self::with_data(command, data.path());
+        server._data = Some(data);
+        server
+    }
+
+    pub fn with_data(command: &mut Command, data: &Path) -> Self {
+        if command.get_args().all(|word| word != "--port") {
+            command.args(["--port", "0"]);
+        }
+        command.arg("--data").arg(data);
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().take(3);
+        let [first, advice, _] = lines.map(Result::unwrap).collect::<Vec<_>>().try_into().unwrap();
+        let server: SocketAddr = first.strip_prefix("Open http://").unwrap().parse().unwrap();
+        let client = Client { server, source: server.ip(), forwarded_for: None };
+        Self { process, advice, _data: None, client }
+    }
+}
+
+/// A key or a table's token that no other has.
+pub fn token() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(1);
+    format!("{:032x}", COUNT.fetch_add(1, Relaxed))
 }
 
 /// A server serves as a client on its own computer.
@@ -74,38 +103,39 @@ impl Client {
         response
     }
 
-    /// Opens a 15x15 freestyle table. Returns its token, and its host's key.
-    pub fn create(&self, opponent: &str) -> [String; 2] {
-        let table =
-            json!({ "rule": "freestyle", "size": "15", "opponent": opponent, "name": "Ann" });
-        let response = self.request("POST /api/tables", "Host: localhost", &table.to_string());
-        let made: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-        ["table", "key"].map(|name| made[name].as_str().unwrap().into())
-    }
-
-    /// A new table's token, and its host's page.
-    pub fn open(&self, opponent: &str) -> (String, Page) {
-        let [token, key] = self.create(opponent);
-        let page = self.visit(&token, &key);
-        (token, page)
-    }
-
-    pub fn visit(&self, token: &str, key: &str) -> Page {
-        let url = format!("ws://{}/api/tables/{token}", self.server);
+    /// A page of the browser with this `key`.
+    pub fn page(&self, key: &str, owner_key: &str) -> Page {
+        let url = format!("ws://{}/api/socket", self.server);
         let mut request = ClientRequestBuilder::new(url.parse().unwrap());
         if let Some(hops) = self.forwarded_for {
             request = request.with_header("X-Forwarded-For", hops);
         }
-        let mut page = Page(tungstenite::client(request, self.dial()).unwrap().0);
-        page.send(json!({ "type": "hello", "key": key }));
+        let socket = tungstenite::client(request, self.dial()).unwrap().0;
+        let mut page =
+            Page { socket, key: key.into(), table: String::new(), view: Value::Null, calls: 0 };
+        page.send(json!({ "key": key, "owner_key": owner_key }));
         page
     }
 
+    /// The host's page at a new 15x15 freestyle table.
+    pub fn open(&self, opponent: &str) -> Page {
+        let (mut page, table) = (self.page(&token(), ""), token());
+        let wish = json!({ "rule": "freestyle", "size": "15", "opponent": opponent, "names": ["Ann", "Cy"] });
+        page.call(json!({ "type": "open", "table": table, "wish": wish })).unwrap();
+        page.watch(&table).unwrap();
+        page
+    }
+
+    pub fn visit(&self, table: &str, key: &str) -> Result<Page, String> {
+        let mut page = self.page(key, "");
+        page.watch(table).map(|()| page)
+    }
+
     /// Takes the empty seat.
-    pub fn join(&self, token: &str) -> Page {
-        let mut page = self.visit(token, "");
-        page.send(json!({ "type": "join", "name": "Bo" }));
-        page.expect("seated");
+    pub fn join(&self, table: &str) -> Page {
+        let mut page = self.visit(table, &token()).unwrap();
+        page.act(json!({ "type": "join", "name": "Bo" })).unwrap();
+        page.until(|view| view["seated"] == true);
         page
     }
 }
@@ -117,30 +147,95 @@ impl Drop for Server {
     }
 }
 
-pub struct Page(WebSocket<TcpStream>);
+pub struct Page {
+    socket: WebSocket<TcpStream>,
+    pub key: String,
+    pub table: String,
+    /// The last that has come.
+    pub view: Value,
+    calls: u64,
+}
+
+/// The id of the call that watches the table.
+const WATCH: u64 = 0;
 
 impl Page {
+    /// If the server is gone, the next reading says so.
     pub fn send(&mut self, message: Value) {
-        self.0.send(Message::text(message.to_string())).unwrap();
+        let _ = self.socket.send(Message::text(message.to_string()));
     }
 
-    pub fn play(&mut self, point: &str, number: usize) {
-        self.send(json!({ "type": "move", "point": point, "number": number }));
+    /// Makes a call, and returns its id.
+    pub fn begin(&mut self, request: Value) -> u64 {
+        self.calls += 1;
+        self.send(json!({ "id": self.calls, "request": request }));
+        self.calls
     }
 
-    /// The next message of this type.
-    pub fn expect(&mut self, kind: &str) -> Value {
-        let messages = std::iter::repeat_with(|| self.0.read().unwrap());
-        let values = messages.filter_map(|m| serde_json::from_slice::<Value>(&m.into_data()).ok());
-        values.into_iter().find(|value| value["type"] == kind).unwrap()
+    /// The next news or the answer of a call. A refusal comes as its JSON.
+    pub fn next(&mut self, id: u64) -> Result<Value, String> {
+        loop {
+            let data = self.socket.read().map_err(|error| error.to_string())?.into_data();
+            let message: Value = serde_json::from_slice(&data).unwrap_or_default();
+            if message["id"] == WATCH && message["news"].is_object() {
+                self.view = message["news"].clone();
+            }
+            match (message.get("refusal"), message.get("id")) {
+                (Some(refusal), own) if own.is_none_or(|own| own == id) => {
+                    return Err(refusal.to_string());
+                }
+                (_, Some(own)) if own == id => return Ok(message),
+                _ => {}
+            }
+        }
     }
 
-    /// The next state of the table of which `holds` is true.
+    pub fn call(&mut self, request: Value) -> Result<Value, String> {
+        let id = self.begin(request);
+        loop {
+            if let Some(answer) = self.next(id)?.get("answer") {
+                return Ok(answer.clone());
+            }
+        }
+    }
+
+    pub fn watch(&mut self, table: &str) -> Result<(), String> {
+        self.table = table.into();
+        self.send(json!({ "id": WATCH, "request": { "type": "watch", "table": table } }));
+        self.next_view()
+    }
+
+    pub fn next_view(&mut self) -> Result<(), String> {
+        self.next(WATCH)?.get("news").map(drop).ok_or("gone".into())
+    }
+
+    /// Acts on the table as it was last seen.
+    pub fn act(&mut self, mut action: Value) -> Result<(), String> {
+        ["version", "round"].into_iter().for_each(|name| action[name] = self.view[name].clone());
+        self.call(json!({ "type": "act", "table": self.table, "action": action })).map(drop)
+    }
+
+    /// Plays a move, and waits until the table shows it.
+    pub fn play(&mut self, point: &str) -> Result<(), String> {
+        let version = self.view["version"].clone();
+        self.act(json!({ "type": "move", "point": point }))?;
+        while self.view["version"] == version {
+            self.next_view()?;
+        }
+        Ok(())
+    }
+
+    /// The first state of the table, from the last one on, of which `holds` is true.
     pub fn until(&mut self, holds: impl Fn(&Value) -> bool) -> Value {
-        std::iter::repeat_with(|| self.expect("table")).find(holds).unwrap()
+        while !holds(&self.view) {
+            self.next_view().unwrap();
+        }
+        self.view.clone()
     }
 
-    pub fn until_stones(&mut self, count: usize) -> Value {
-        self.until(|table| table["stones"].as_array().unwrap().len() == count)
+    /// The moves, once there are `count`.
+    pub fn until_moves(&mut self, count: usize) -> Value {
+        self.until(|view| view["game"]["moves"].as_array().unwrap().len() == count)["game"]["moves"]
+            .take()
     }
 }

@@ -1,15 +1,19 @@
 //! The server's guards and messages. `web/tests` drives the page itself.
 
 mod client;
+mod engine;
 // Only there does every address of 127.0.0.0/8 work, to stand for a visitor.
 #[cfg(target_os = "linux")]
 mod shares;
+mod storage;
 
-use client::{Client, Page, Server};
+use client::{Client, Server, token};
 use serde_json::json;
 
-fn refusal(page: &mut Page) -> String {
-    page.expect("refused")["text"].as_str().unwrap().into()
+#[track_caller]
+fn assert_refused<T>(result: Result<T, String>, part: &str) {
+    let refusal = result.err().expect("a refusal");
+    assert!(refusal.contains(part), "{refusal}");
 }
 
 #[track_caller]
@@ -25,147 +29,116 @@ fn foreign_and_oversized_requests_are_refused() {
     let server = Server::start();
     assert_reply(&server.request("GET /", "Host: localhost", ""), 200, "default-src 'self'");
     assert_reply(&server.request("GET /", "Host: rebound.example", ""), 403, "that Host");
-    for start in ["POST /api/tables", "GET /api/tables/any"] {
+    for start in ["POST /api/file", "GET /api/socket"] {
         let headers = "Host: localhost\r\nOrigin: http://other.example";
         assert_reply(&server.request(start, headers, ""), 403, "another site");
     }
-    let post = |body: &str| server.request("POST /api/tables", "Host: localhost", body);
-    assert_reply(&post(&" ".repeat(1025)), 413, "1024 bytes at most");
-    let table = |size, name: &str| json!({ "rule": "renju", "size": size, "opponent": "easy", "name": name });
-    assert_reply(&post(&table("99", "Ann").to_string()), 400, "from 5 to 22");
-    assert_reply(&post(&table("9", &"x".repeat(25)).to_string()), 400, "24 letters at most");
+    let large = " ".repeat((32 << 10) + 1);
+    assert_reply(&server.request("POST /", "Host: localhost", &large), 413, "32 KB at most");
     assert_reply(
-        &server.request("GET /assets/..%2FCargo.toml", "Host: localhost", ""),
+        &server.request("GET /app/..%2F..%2FCargo.toml", "Host: localhost", ""),
         404,
         "no such",
     );
+    let read =
+        json!({ "type": "read", "number": 1, "is_pasted": false, "rule": "renju", "size": "15" });
+    let headers = format!("Host: localhost\r\nKaya-Request: {read}");
+    assert_reply(&server.request("POST /api/file", &headers, &format!("h8{large}")), 200, "\"h8\"");
+    let huge = " ".repeat((16 << 20) + 1);
+    assert_reply(&server.request("POST /api/file", &headers, &huge), 200, "MB at most");
+
+    let mut page = server.page(&token(), "");
+    let open = |table: &str, name: &str| {
+        let wish = json!({ "rule": "renju", "size": "9", "opponent": "easy", "names": [name, ""] });
+        json!({ "type": "open", "table": table, "wish": wish })
+    };
+    assert_refused(page.call(open("short", "Ann")), "no token");
+    assert_refused(page.call(open(&token(), &"x".repeat(25))), "letters at most");
+    assert_refused(page.call(json!({ "type": "cheat" })), "no request");
+    assert_refused(page.call(json!(large)), "KB at most");
+    assert_refused(server.page("", "").next(1), "with a key");
 }
 
 #[test]
 fn only_a_seats_key_moves_for_it_and_no_key_is_shown() {
     let server = Server::start();
-    let (token, mut host) = server.open("remote");
-    let mut guest = server.join(&token);
-    let mut watcher = server.visit(&token, &token);
-    watcher.play("h8", 1);
-    assert_eq!(refusal(&mut watcher), "You are only watching this table.");
-    guest.play("h8", 1);
-    assert_eq!(refusal(&mut guest), "It is not your turn.");
-    for kind in ["hint", "analysis", "undo"] {
-        host.send(json!({ "type": kind }));
-        assert!(refusal(&mut host).starts_with("There is no help"));
-    }
-    host.play("z99", 1);
-    assert_eq!(refusal(&mut host), "z99 is off the 15x15 board");
-    host.send(json!({ "type": "cheat" }));
-    assert!(refusal(&mut host).starts_with("That is no request"));
-    host.play("h8", 1);
-    let seen = watcher.until_stones(1).to_string();
+    let mut host = server.open("remote");
+    let mut guest = server.join(&host.table);
+    let mut watcher = server.visit(&host.table, &host.table).unwrap();
+    host.until(|view| view["can"]["move"] == true);
+    assert_refused(watcher.play("h8"), "You are only watching this table.");
+    assert_refused(guest.play("h8"), "It is not your turn.");
+    assert_refused(host.act(json!({ "type": "undo" })), "There is no help");
+    assert_refused(host.play("v22"), "v22 is off the 15x15 board");
+    assert_refused(host.act(json!({ "type": "free_seat" })), "while its player is away");
+
+    // Opening it again, as its host or as another, leaves the table as it is.
+    let wish = json!({ "rule": "caro", "size": "9", "opponent": "friend", "names": ["X", "Y"] });
+    watcher.call(json!({ "type": "open", "table": host.table, "wish": wish })).unwrap();
+    host.play("h8").unwrap();
+    watcher.until_moves(1);
+    let seen = watcher.view.to_string();
     assert!(seen.split(|c: char| !c.is_ascii_hexdigit()).all(|word| word.len() < 32), "{seen}");
+    assert_eq!(watcher.call(json!({ "type": "tables" })), Ok(json!([])));
 
     drop(guest);
-    host.until(|table| table["seats"][1]["away"] == true);
-    host.send(json!({ "type": "join", "name": "x".repeat(1100) }));
-    assert!(host.expect("closed")["text"].as_str().unwrap().contains("1024 bytes at most"));
-    assert!(
-        server.visit("gone", "").expect("closed")["text"].as_str().unwrap().contains("expired")
-    );
+    host.until(|view| view["seats"][1]["presence"] == "away");
+    assert_refused(server.visit(&token(), &token()), "gone");
 }
 
 #[test]
 fn the_computer_takes_an_empty_seat_and_its_thinking_can_be_undone() {
     let server = Server::start();
-    let (_, mut host) = server.open("remote");
-    host.send(json!({ "type": "seat_computer", "level": "full" }));
-    host.play("h8", 1);
-    host.send(json!({ "type": "undo" }));
-    host.play("a1", 1);
-    let table = host.until_stones(2);
-    assert_eq!((&table["stones"][0]["point"], &table["version"]), (&json!("a1"), &json!(5)));
+    let mut host = server.open("remote");
+    host.act(json!({ "type": "seat_computer", "level": "full" })).unwrap();
+    host.until(|view| view["can"]["move"] == true);
+    host.play("h8").unwrap();
+    host.act(json!({ "type": "undo" })).unwrap();
+    host.until_moves(0);
+    host.play("a1").unwrap();
+    assert_eq!((&host.until_moves(2)[0], &host.view["version"]), (&json!("a1"), &json!(5)));
 }
 
 #[test]
 fn the_perfect_opponent_begins_and_answers() {
     let server = Server::start();
-    let (_, mut host) = server.open("perfect");
-    host.until_stones(1);
-    host.play("a1", 2);
-    assert_eq!(host.until_stones(3)["stones"][0], json!({ "point": "h8", "color": "black" }));
+    let mut host = server.open("perfect");
+    host.until_moves(1);
+    host.play("a1").unwrap();
+    assert_eq!(host.until_moves(3)[0], "h8");
 }
 
 #[test]
-fn a_finished_game_is_hinted_saved_and_reviewed() {
+fn neither_watchers_nor_dead_connections_shut_a_player_out() {
     let server = Server::start();
-    let (token, mut page) = server.open("friend");
-    let get = |file| server.request(&format!("GET /t/{token}/{file}"), "Host: localhost", "");
-    (1..).zip(["h8", "a1", "i8", "o1", "j8"]).for_each(|(number, point)| page.play(point, number));
-    page.send(json!({ "type": "hint" }));
-    assert!(page.expect("hint")["text"].as_str().unwrap().ends_with("8 stops the open three."));
-    assert_reply(&get("game.sgf"), 409, "not over");
-    (6..).zip(["a15", "k8", "l8", "g8"]).for_each(|(number, point)| page.play(point, number));
-    assert_eq!(page.until_stones(9)["five"], json!(["g8", "h8", "i8", "j8", "k8"]));
-    assert_reply(&get("game.sgf"), 200, "PB[Player 1]PW[Player 2]RE[B+];B[hh];W[ao]");
-    assert_reply(&get("game.psq"), 200, "Piskvorky 15x15, 11:11, 0\r\n8,8,0");
-    let review = get("review");
-    assert_reply(&review, 200, "\"winner\":\"black\"");
-    assert_eq!(
-        get("review").split_once("\r\n\r\n").unwrap().1,
-        review.split_once("\r\n\r\n").unwrap().1
+    let mut host = server.open("remote");
+    let mut first = server.join(&host.table);
+    let _watchers: Vec<_> = (0..50).map(|_| server.visit(&host.table, &token()).unwrap()).collect();
+    assert_refused(server.visit(&host.table, &token()), "watchers");
+    let mut later: Vec<_> =
+        (0..8).map(|_| server.visit(&host.table, &first.key).unwrap()).collect();
+    assert_refused(
+        std::iter::repeat_with(|| first.next_view()).find(Result::is_err).unwrap(),
+        "other pages",
     );
-}
-
-#[test]
-fn a_hint_is_kept_in_the_book() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("book");
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kaya"));
-    let server = Server::spawn(command.args(["serve", "--book"]).arg(&path));
-    let (_, mut page) = server.open("friend");
-    let moves = ["h8", "a1", "i8", "o1", "j8", "a15"];
-    (1..).zip(moves).for_each(|(number, point)| page.play(point, number));
-    page.send(json!({ "type": "hint" }));
-    page.expect("hint");
-    let mut position = kaya::book::Position::new(kaya::Rule::Freestyle, kaya::Size::FIFTEEN);
-    moves.into_iter().for_each(|point| position.play(point.parse().unwrap()));
-    let entry = kaya::book::Book::open(&path).unwrap().get(&position).unwrap().unwrap();
-    assert_eq!(entry.proven().unwrap().score, kaya::Score::win_in(3));
-}
-
-#[test]
-fn watchers_have_a_limit_that_does_not_shut_a_player_out() {
-    let server = Server::start();
-    let (token, _host) = server.open("remote");
-    let mut guest = server.visit(&token, "");
-    guest.send(json!({ "type": "join", "name": "Bo" }));
-    let key = guest.expect("seated")["key"].as_str().unwrap().to_owned();
-    let mut watchers: Vec<_> = (0..50).map(|_| server.visit(&token, "")).collect();
-    watchers.iter_mut().for_each(|watcher| drop(watcher.expect("table")));
-    assert_eq!(
-        server.visit(&token, "").expect("closed")["text"],
-        "A table has room for 50 watchers."
-    );
-    assert_eq!(server.visit(&token, &key).expect("table")["status"], "Ann to move.");
+    host.until(|view| view["can"]["move"] == true);
+    host.play("h8").unwrap();
+    later.iter_mut().for_each(|page| assert_eq!(page.until_moves(1)[0], "h8"));
 }
 
 #[test]
 fn refusals_are_logged_without_a_tables_token() {
     let log = tempfile::NamedTempFile::new().unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kaya"));
     let server =
-        Server::spawn(command.arg("serve").env("RUST_LOG", "info").stderr(log.reopen().unwrap()));
+        Server::spawn(Server::command().env("RUST_LOG", "info").stderr(log.reopen().unwrap()));
     let client = Client { forwarded_for: Some("192.0.2.1"), ..*server };
-    let (token, mut page) = client.open("remote");
-    assert_reply(
-        &client.request(&format!("GET /t/{token}/review"), "Host: localhost", ""),
-        409,
-        "",
-    );
-    page.play("h8", 1);
-    refusal(&mut page);
+    let mut page = client.open("remote");
+    assert_reply(&client.request("GET /nothing", "Host: localhost", ""), 404, "");
+    page.play("h8").unwrap_err();
     let log = std::fs::read_to_string(log).unwrap();
-    for line in ["409 \"This round is not over.\"", "\"The other seat is still empty.\""] {
+    for line in ["404 \"There is no such file.\"", "\"The other seat is still empty.\""] {
         assert!(
-            log.contains(&format!("refused 192.0.2.1: {line}")) && !log.contains(&token),
+            log.contains(&format!("refused 192.0.2.1: {line}")) && !log.contains(&page.table),
             "{log}"
         );
     }

@@ -1,24 +1,26 @@
-// A real `kaya serve`, and real Chromium pages on it.
+// Real pages in Chromium, or in the Firefox that FIREFOX names.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { after, afterEach, before } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const { KAYA, CHROMIUM, KAYA_SCREENSHOTS } = process.env;
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
-export let home;
-let server, browser;
+import { Server, fileHost } from "./hosts.js";
+
+const { KAYA, CHROMIUM, FIREFOX, KAYA_SCREENSHOTS } = process.env;
+const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, ...(!FIREFOX && { isMobile: true, deviceScaleFactor: 2 }) });
+export const PHONE = phone(360, 640);
+export const SCREENS = { upright: PHONE, sideways: phone(740, 360), short: phone(375, 553), desktop: { viewport: { width: 1280, height: 800 } } };
+let browser;
 const troubles = [];
 
 before(async () => {
-  server = spawn(KAYA, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
-  home = (await once(createInterface(server.stdout), "line"))[0].replace("Open ", "");
-  browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
+  browser = await (FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+    : chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] }));
 });
 
 afterEach(async () => {
@@ -26,36 +28,61 @@ afterEach(async () => {
   assert.deepEqual(troubles.splice(0), []);
 });
 
-after(async () => {
-  server?.kill();
-  await browser?.close();
-});
+after(() => browser?.close());
+
+export function onServer(name, check, flags) {
+  test(`server: ${name}`, async (context) => {
+    const server = await Server.start(flags);
+    context.after(() => server.stop());
+    await check(server);
+  });
+}
+
+export function onSite(name, check) {
+  test(`site: ${name}`, async () => check(await fileHost()));
+}
+
+export function onBoth(name, check) {
+  onServer(name, check);
+  onSite(name, check);
+}
 
 export function kaya(...words) {
   return execFileSync(KAYA, words, { encoding: "utf8" });
 }
 
 /** A page in a browser of its own. A script error, or a request to anywhere else, fails the test. */
-export async function open(url = home, options = {}, prepare = async () => {}) {
-  const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, ...options });
+export async function open(url, options = {}, prepare = async () => {}) {
+  const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, locale: "en-GB", ...options });
   const own = url.startsWith("file:") ? url.split("#")[0] : new URL(url).origin;
   context.on("weberror", (error) => troubles.push(error.error().message));
-  context.on("console", (message) => /Content Security/.test(message.text()) && troubles.push(message.text()));
-  context.on("request", (request) => request.url().startsWith(own) || troubles.push(request.url()));
+  context.on("console", (message) => /Content.Security/.test(message.text()) && troubles.push(message.text()));
+  context.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(own) || troubles.push(request.url()));
   const page = await context.newPage();
   await prepare(page);
   await page.goto(url);
   return page;
 }
 
+/** Another tab of the same browser. */
+export async function beside(page, url = page.url()) {
+  const tab = await page.context().newPage();
+  await tab.goto(url);
+  return tab;
+}
+
+export async function openTable(url, ...more) {
+  const page = await open(url, ...more);
+  await shows(page, "status", "Your move.");
+  return page;
+}
+
 /** Where a point of the visible board is on the screen. */
 export async function spot(page, point) {
-  const board = page.locator("svg[role=application]:visible");
-  await board.scrollIntoViewIfNeeded();
-  return board.evaluate((svg, name) => {
+  return page.locator("svg[role=application]:visible").evaluate((svg, name) => {
     const row = [...svg.querySelectorAll(".grid text")].find((label) => label.textContent === name.slice(1));
     const { x, y } = new DOMPoint(name.charCodeAt(0) - 97, row.getAttribute("y")).matrixTransform(svg.getScreenCTM());
-    return [x, y];
+    return [Math.round(x), Math.round(y)];
   }, point);
 }
 
@@ -75,23 +102,44 @@ export async function play(page, ...points) {
   }
 }
 
+/** Waits until the visible board has just these stones, in this order. */
+export function hasStones(page, ...points) {
+  const holds = (wanted) => String([...document.querySelectorAll("section:not([hidden]) .stage .stone")].map((it) => it.dataset.point)) === wanted;
+  return page.waitForFunction(holds, String(points));
+}
+
 export function shows(page, id, text) {
   return page.locator(`#${id}`, { hasText: text }).waitFor();
 }
 
-export async function newGame(page, choices, name = "") {
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).or(page.getByRole("link", { name, exact: true })).click();
+}
+
+export async function newGame(page, choices, ...names) {
   const before = page.url();
-  await page.getByRole("button", { name: "New game" }).click();
-  for (const [field, value] of Object.entries(choices)) await page.selectOption(`[name=${field}]`, value);
-  await page.fill("#host-name", name);
-  await page.getByRole("button", { name: "Start" }).click();
-  await page.waitForURL((url) => url.href !== before);
-  await page.locator("#new-dialog").waitFor({ state: "hidden" });
+  await page.click("#new-game");
+  for (const [id, value] of Object.entries(choices)) await page.selectOption(`#${id}`, value);
+  for (const [seat, name] of names.entries()) await page.fill(["#host-name", "#friend-name"][seat], name);
+  await page.click("#new-form .primary");
+  await page.waitForFunction((old) => location.href !== old && !document.querySelector("#table-facts").hidden, before);
+}
+
+export async function resign(page) {
+  await page.click("#resign");
+  await page.click("#confirm");
+  await page.locator("#next").waitFor();
+}
+
+/** The file that a button saves. */
+export async function saved(page, selector) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
+  return readFileSync(await download.path());
 }
 
 export async function assertFits(page) {
-  const [content, screen] = await page.evaluate(() => [document.documentElement.scrollWidth, window.screen.width]);
-  assert.ok(content <= screen, `${content} px on a screen of ${screen}`);
+  const content = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(content <= page.viewportSize().width, `${content} px on a screen of ${page.viewportSize().width}`);
 }
 
 /** Saves a picture if KAYA_SCREENSHOTS names a folder. */

@@ -1,4 +1,4 @@
-//! The report as one web page that needs nothing else. `web/report.js` reads what this writes.
+//! The report as one web page that needs nothing else. `web/reports/report.js` reads what this writes.
 //!
 //! The standings and a short index of the games come first, and the script runs as soon as they
 //! have arrived. The moves follow in batches, and a batch is parsed only to show one of its games.
@@ -61,17 +61,20 @@ impl Page {
     }
 
     pub fn finish(self, title: &str) -> String {
-        let styles =
-            [include_str!("../../../web/base.css"), include_str!("../../../web/match.css")];
+        let styles = [
+            include_str!("../../../web/shared/base.css"),
+            include_str!("../../../web/reports/match.css"),
+        ];
         let modules = [
-            include_str!("../../../web/dom.js"),
-            include_str!("../../../web/board.js"),
-            include_str!("../../../web/standings.js"),
-            include_str!("../../../web/replay.js"),
-            include_str!("../../../web/report.js"),
+            include_str!("../../../web/shared/dom.js"),
+            include_str!("../../../web/shared/board.js"),
+            include_str!("../../../web/reports/standings.js"),
+            include_str!("../../../web/reports/replay.js"),
+            include_str!("../../../web/reports/report.js"),
         ];
         let data = json!({ "title": title, "batch": BATCH, "leagues": self.leagues });
-        let mut page = assemble(include_str!("../../../web/report.html"), &styles, &modules, &data);
+        let mut page =
+            assemble(include_str!("../../../web/reports/report.html"), &styles, &modules, &data);
         for (number, batch) in self.batches.into_iter().enumerate() {
             let games = script_safe(&String::from_utf8_lossy(&batch));
             page += &format!(

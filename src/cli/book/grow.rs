@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::option::{failure, open_to_write};
-use super::show::Page;
 use crate::arena::progress::Progress;
 use crate::book::growth::{Shoot, plan};
+use crate::book::page::Page;
 use crate::book::{self, Learner};
 use crate::cli::interrupt;
 use crate::cli::study::options::{Work, open_position};

@@ -28,6 +28,12 @@ pub struct BookOption {
 }
 
 impl BookOption {
+    /// The book, which must exist, for searches that may not add to it.
+    pub fn read_only(&self) -> Result<Option<Arc<Learner>>> {
+        let open = |path| Book::open_read_only(path).with_context(|| failure(path));
+        Ok(self.book.as_deref().map(open).transpose()?.map(|book| Learner::new(book).into()))
+    }
+
     /// Runs `work` with the book, if there is one, and saves what its searches have found.
     pub fn with<T>(&self, work: impl FnOnce(Option<Arc<Learner>>) -> Result<T>) -> Result<T> {
         let Some(path) = &self.book else { return work(None) };

@@ -1,6 +1,5 @@
 //! `kaya book show`.
 
-use std::cmp::Reverse;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,11 +8,12 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::option::failure;
-use crate::book::{self, Analysis, Asserted, Book, Entry, Games, Position};
+use crate::book::page::{Page, Row};
+use crate::book::{Analysis, Asserted, Book, Entry, Games};
 use crate::cli::study::options::heading;
 use crate::cli::study::source::Source;
 use crate::cli::terminal::{counted, print, print_json, spaced};
-use crate::game::{Board, Color, Point};
+use crate::game::Color;
 use crate::record::Rows;
 use crate::study::value::Value;
 use crate::study::{diagram, move_name};
@@ -42,61 +42,7 @@ impl Show {
     }
 }
 
-/// A position as the book has it.
-pub struct Page {
-    board: Board,
-    entry: Option<Entry>,
-    /// Best first, and then the most played.
-    moves: Vec<Row>,
-    positions: u64,
-}
-
-/// One move, with the entry of the position after it.
-struct Row {
-    /// `None` is a pass.
-    point: Option<Point>,
-    mirrors: Vec<Point>,
-    label: String,
-    entry: Entry,
-    /// The best play after it.
-    line: Vec<Point>,
-}
-
-impl Row {
-    /// Kaya's result, for the side that plays the move.
-    fn result(&self) -> Option<Analysis> {
-        let Analysis { score, depth, .. } = self.entry.result()?;
-        let (score, depth) = (-score.seen_from_root(1), depth.saturating_add(1));
-        Some(Analysis { score, depth, best: self.point })
-    }
-}
-
 impl Page {
-    pub fn of(book: &Book, board: Board) -> Result<Self, book::Error> {
-        let (position, mut moves) = (Position::of(&board), Vec::new());
-        let entry = book.get(&position)?;
-        let labels = entry.as_ref().map_or(&[][..], |entry| &entry.labels);
-        for (point, entry) in book.children(&position)? {
-            let mut mirrors: Vec<_> = position.mirrors(point).collect();
-            mirrors.sort_unstable();
-            mirrors.dedup();
-            let label = labels.iter().find(|(at, _)| mirrors.contains(at));
-            let label = label.map(|(_, text)| text.clone()).unwrap_or_default();
-            if mirrors.remove(0) == point {
-                let line = book.best_line(position.after(point))?;
-                moves.push(Row { point: Some(point), mirrors, label, entry, line });
-            }
-        }
-        let mut passed = position.clone();
-        passed.pass();
-        if let Some(entry) = book.get(&passed)? {
-            let (mirrors, label, line) = Default::default();
-            moves.push(Row { point: None, mirrors, label, entry, line });
-        }
-        moves.sort_by_key(|row| Reverse((row.result().map(|r| r.score), row.entry.games.count())));
-        Ok(Self { board, entry, moves, positions: book.count()? })
-    }
-
     pub fn print(&self, rows: Rows, as_json: bool) -> io::Result<()> {
         if as_json { print_json(&self.json()) } else { print(&self.text(rows)) }
     }
@@ -165,30 +111,13 @@ fn games(games: Games, side: Color) -> Option<String> {
     (count > 0).then(|| counted(count, "game") + &score.unwrap_or_default())
 }
 
-/// What others say of the move that led to a position.
-fn claim(asserted: Asserted) -> Option<String> {
-    let words = [
-        (Asserted::WIN, "said to win"),
-        (Asserted::LOSS, "said to lose"),
-        (Asserted::DRAW, "said to draw"),
-        (Asserted::BARRED, "barred"),
-        (Asserted::FORCED, "forced"),
-    ];
-    let word = words.into_iter().find(|&(label, _)| asserted.is(label));
-    let other =
-        asserted.label.is_ascii_graphic().then(|| format!("tag {}", char::from(asserted.label)));
-    let value = Value::from(-asserted.estimate());
-    let value = (asserted.bound == Asserted::EXACT).then(|| format!("said to score {value}"));
-    word.map(|(_, word)| word.into()).or(other).or(value)
-}
-
 fn row_text(row: &Row, side: Color) -> String {
     /// The moves of a line that are shown.
     const SHOWN: usize = 8;
     let line = spaced(&row.line[..row.line.len().min(SHOWN)]);
     let facts = [
         row.result().map(in_words),
-        row.entry.asserted.and_then(claim),
+        row.claim().map(|claim| claim.to_string()),
         games(row.entry.games, side),
         (!row.label.is_empty()).then(|| format!("\"{}\"", row.label)),
         row.entry.is_marked.then(|| "marked".into()),

@@ -66,7 +66,7 @@ impl Review {
         // The file and the printed review do not depend on each other's success.
         let written = output.map_or(Ok(()), |output| output.write(page::html(&game, &review)));
         let printed = match self.work.json {
-            true => print_json(&page::json(&game, &review)),
+            true => print_json(&review.json(&game, |text| text.to_string())),
             false => print(&as_text(&game, &review)),
         };
         written?;
@@ -90,6 +90,9 @@ fn as_text(game: &Record, review: &review::Review) -> String {
         text.push('\n');
     }
     text.extend(review.winner.map(|winner| format!("\n{} wins.", player(winner))));
+    text.extend(
+        review.winner.filter(|_| review.is_resigned).map(|won| format!(" {} resigned.", !won)),
+    );
     text.extend(review.is_draw.then_some("\nThe game is a draw."));
     let losing = (1..).zip(&review.moves).find(|(_, step)| step.lost_the_game);
     text.extend(

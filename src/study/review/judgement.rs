@@ -2,6 +2,7 @@
 
 use crate::game::{Color, Foul, Point};
 use crate::study::shapes::Name;
+use crate::study::text::{Text, text};
 use crate::study::value::Value;
 
 /// The drops in expected score that earn each word.
@@ -26,6 +27,8 @@ pub struct Judgement {
     /// `None` is a pass.
     pub point: Option<Point>,
     pub makes: Option<Name>,
+    /// The opponent's three or four that it leaves standing.
+    pub ignores: Option<Name>,
     pub foul: Option<Foul>,
     /// With the best move.
     pub before: Value,
@@ -73,33 +76,33 @@ impl Judgement {
         if self.color == Color::Black { self.after } else { self.after.for_opponent() }
     }
 
-    pub fn in_words(&self) -> String {
+    pub fn in_words(&self) -> Text {
         let mut words = Vec::new();
-        words.extend(self.is_by_opening_rule.then(|| "Under the opening rule.".into()));
-        words.extend(self.foul.map(|foul| format!("A forbidden {}.", foul.name())));
-        words.extend(self.makes.map(|name| format!("Makes {}.", name.with_article())));
+        words.extend(self.is_by_opening_rule.then(|| text!("Under the opening rule.")));
+        words.extend(self.foul.map(|foul| text!("A forbidden {0}.", foul)));
+        words.extend(self.makes.map(|name| text!("Makes {0}.", name.with_article())));
+        words.extend(self.ignores.map(|name| text!("Leaves the {0} unanswered.", name)));
         let better = self.better().map(|line| match self.alternative_makes {
-            Some(name) => format!("{}, {}", line[0], name.with_article()),
-            None => line[0].to_string(),
+            Some(name) => text!("{0}, {1}", line[0], name.with_article()),
+            None => line[0].into(),
         });
         words.extend(self.fault().map(|fault| match fault {
-            Fault::Imprecise => "Imprecise.".into(),
-            Fault::Mistake => "A mistake.".into(),
-            Fault::Blunder => "A blunder.".into(),
-            Fault::MissedWin => {
-                let moves = self.before.score().plies().unwrap_or(1).div_ceil(2);
-                let with = better.as_ref().map(|better| format!(" with {better}"));
-                format!("Misses a win in {moves}{}.", with.unwrap_or_default())
-            }
+            Fault::Imprecise => text!("Imprecise."),
+            Fault::Mistake => text!("A mistake."),
+            Fault::Blunder => text!("A blunder."),
+            Fault::MissedWin => match (self.before.moves().unwrap_or(1), better.clone()) {
+                (moves, Some(better)) => text!("Misses a win in {0} with {1}.", moves, better),
+                (moves, None) => text!("Misses a win in {0}.", moves),
+            },
         }));
         words
-            .extend(self.may_still_win().then(|| "It may still win, but is not proven to.".into()));
+            .extend(self.may_still_win().then(|| text!("It may still win, but is not proven to.")));
         let better = better.filter(|_| self.fault() != Some(Fault::MissedWin));
         words.extend(better.map(|better| match self.before {
-            Value::Draw => format!("Better was {better} (a draw)."),
-            value => format!("Better was {better} ({value} for {}).", self.color),
+            Value::Draw => text!("Better was {0} (a draw).", better),
+            value => text!("Better was {0} ({1} for {2}).", better, Text::plain(value), self.color),
         }));
-        words.extend(self.lost_the_game.then(|| "This move lost the game.".into()));
-        words.join(" ")
+        words.extend(self.lost_the_game.then(|| text!("This move lost the game.")));
+        Text::sentences(words)
     }
 }

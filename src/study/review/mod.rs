@@ -1,5 +1,6 @@
 //! Judges each move of a game.
 
+mod json;
 mod judgement;
 mod positions;
 #[cfg(test)]
@@ -9,10 +10,10 @@ pub use judgement::{Fault, Judgement};
 use positions::{Assessment, assess, board_at};
 
 use super::Effort;
-use super::shapes::made_by;
+use super::shapes::{ignored_by, made_by};
 use super::value::Value;
 use crate::game::{Board, Color, Point};
-use crate::record::{self, Record};
+use crate::record::{self, Forfeit, Record};
 use crate::search::Engine;
 
 /// A player with this expected score is still in the game.
@@ -28,6 +29,10 @@ pub struct Review {
     pub winner: Option<Color>,
     /// Whether the game is drawn, by the same evidence.
     pub is_draw: bool,
+    /// Whether the loser gave the game up.
+    pub is_resigned: bool,
+    /// The stones of the five that ends the game.
+    pub five: Vec<Point>,
 }
 
 /// Reviews `record` within the effort's time. `advance` is called for each move judged.
@@ -57,7 +62,9 @@ pub fn review(
     if let Some(ply) = winner.and_then(|winner| losing_move(&moves, !winner)) {
         moves[ply].lost_the_game = true;
     }
-    Ok(Review { moves, winner, is_draw })
+    let forfeit = record.result.filter(|_| game.outcome().is_none()).and_then(|end| end.forfeit);
+    let is_resigned = winner.is_some() && forfeit == Some(Forfeit::Resignation);
+    Ok(Review { moves, winner, is_draw, is_resigned, five: super::five(&game) })
 }
 
 fn judge(board: &Board, step: Option<Point>, position: &Assessment, after: Value) -> Judgement {
@@ -70,6 +77,7 @@ fn judge(board: &Board, step: Option<Point>, position: &Assessment, after: Value
         color,
         point: step,
         makes: step.and_then(|point| made_by(board, color, point)),
+        ignores: ignored_by(board, step),
         foul: step.and_then(|point| board.foul(color, point)),
         before,
         after: if is_overrated { Value::EVEN } else { after },

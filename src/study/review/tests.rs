@@ -72,6 +72,35 @@ fn careless_game(rule: Rule, size: Size, random: &mut Random) -> Game {
 }
 
 #[test]
+fn every_ignored_three_and_four_is_named_however_lost_the_game_is() {
+    let ignored = |moves: &str| {
+        let mut record = Record::from(
+            &Game::from_moves(
+                Rule::Freestyle,
+                Size::FIFTEEN,
+                &parse_points(moves, Size::FIFTEEN).unwrap(),
+            )
+            .unwrap(),
+        );
+        record.result =
+            Some(Finish { winner: Some(Color::Black), forfeit: Some(Forfeit::Resignation) });
+        let review =
+            super::review(&mut Engine::default(), &record, &Effort::of_nodes(500), || {}).unwrap();
+        assert!(review.is_resigned);
+        let named = |(number, step): (usize, &Judgement)| {
+            let words = format!("Leaves the {} unanswered.", step.ignores?);
+            assert!(step.in_words().to_string().contains(&words));
+            Some(format!("{number} {}", step.ignores?))
+        };
+        (1..).zip(&review.moves).filter_map(named).collect::<Vec<_>>()
+    };
+    assert_eq!(ignored("h8a1i8o1j8a15h9o15k8a8"), ["6 open three", "8 open three", "10 open four"]);
+    // A block is an answer even where it comes too late, and so is a four to a three.
+    assert_eq!(ignored("h8a1i8a2o15a3j8a4a5g8k8l8"), [""; 0]);
+    assert_eq!(ignored("h8g8i8a1j8a3k8a5"), ["8 four"]);
+}
+
+#[test]
 fn a_proven_win_lasts_until_it_is_missed_in_any_game() {
     let (mut random, mut missed) = (random(1), 0);
     for round in 0..70 {
@@ -135,7 +164,7 @@ fn finds_the_missed_win_and_the_losing_move() {
     // White ignores a three, Black lets it go, and White then ignores it again.
     let review = reviewed(&record(Rule::Freestyle, 15, "h8h7i8i6j8a1o15a15k8l8g8"), 5000);
     assert_eq!(review.winner, Some(Color::Black));
-    assert!(review.moves[6].in_words().starts_with("Misses a win in 2 with "));
+    assert!(review.moves[6].in_words().to_string().starts_with("Misses a win in 2 with "));
     let losing = review.moves.iter().position(|step| step.lost_the_game);
     assert!(matches!(losing, Some(1 | 3 | 5 | 7)), "{losing:?}");
     assert_eq!((review.moves[10].for_black().percent(), review.moves[10].fault()), (100, None));
@@ -154,7 +183,7 @@ fn ends_where_the_game_does() {
     let review = reviewed(&record(Rule::Renju, 15, "f8a1g8c1h6e5h7g1h8a9"), 2000);
     assert_eq!((review.moves.len(), review.winner), (9, Some(Color::White)));
     assert!(review.moves[8].lost_the_game);
-    assert!(review.moves[8].in_words().starts_with("A forbidden double three. "));
+    assert!(review.moves[8].in_words().to_string().starts_with("A forbidden double three. "));
 }
 
 #[test]

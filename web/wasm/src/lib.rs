@@ -1,59 +1,48 @@
-//! The engine as a WebAssembly module that imports nothing. `scripts/test-wasm` checks that it
-//! searches exactly as the native brain does.
+//! [`kaya::api`] as a WebAssembly module. `web/site/worker.js` is its host.
 
-#![expect(unsafe_code, reason = "exports need unmangled names")]
+#![cfg(target_arch = "wasm32")]
+#![expect(unsafe_code, reason = "exports need unmangled names, and imports a declaration")]
 
 use std::cell::RefCell;
+use std::time::Duration;
 
-use kaya::{Engine, Game, Limits, Report, Rule, Size};
+use kaya::api::Worker;
+use kaya::{StopSignal, Stopwatch};
+
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    /// Milliseconds since some time.
+    safe fn now() -> f64;
+    safe fn is_stopped() -> bool;
+    /// Copies this UTF-8 out, and sends it to the page.
+    safe fn emit(start: *const u8, length: usize);
+}
 
 thread_local! {
-    static GAME: RefCell<Option<Game>> = const { RefCell::new(None) };
-    static REPORT: RefCell<Option<Report>> = const { RefCell::new(None) };
+    static WORKER: RefCell<Worker> = RefCell::default();
+    static INPUT: RefCell<Vec<u8>> = RefCell::default();
 }
 
-/// Begins a game under the rule with this code in the protocol. Returns whether the size exists.
+/// Makes room for a request and its file, which the host then writes there.
 #[unsafe(no_mangle)]
-pub extern "C" fn start(rule: u8, side: u8) -> bool {
-    let size = Size::new(side.into(), side.into());
-    GAME.set(size.ok().map(|size| Game::new(Rule::from_code(rule), size)));
-    size.is_ok()
+pub extern "C" fn reserve(length: usize) -> *mut u8 {
+    INPUT.set(vec![0; length]);
+    INPUT.with_borrow_mut(Vec::as_mut_ptr)
 }
 
-/// Returns whether the game took the move.
+/// Emits the request's news, and last its answer or refusal.
 #[unsafe(no_mangle)]
-pub extern "C" fn play(x: u8, y: u8) -> bool {
-    let play = |game: &mut Game| game.play(game.size().point(x.into(), y.into())?).ok();
-    GAME.with_borrow_mut(|game| game.as_mut().and_then(play).is_some())
-}
-
-/// Searches the game's position with a new engine. Returns the nodes, or 0 if no game goes on.
-#[unsafe(no_mangle)]
-pub extern "C" fn search(nodes: u32) -> u64 {
-    let limits = Limits::none().nodes(nodes.into());
-    let search = |game: &Game| Engine::default().search(game, &limits, |_| {}).ok();
-    REPORT.set(GAME.with_borrow(|game| game.as_ref().and_then(search)));
-    read(|report| report.nodes)
-}
-
-/// The column of the last search's move.
-#[unsafe(no_mangle)]
-pub extern "C" fn best_x() -> usize {
-    read(|report| report.best().x())
-}
-
-/// Its row.
-#[unsafe(no_mangle)]
-pub extern "C" fn best_y() -> usize {
-    read(|report| report.best().y())
-}
-
-/// Its score.
-#[unsafe(no_mangle)]
-pub extern "C" fn score() -> i32 {
-    read(|report| report.score().value())
-}
-
-fn read<T: Default>(field: impl FnOnce(&Report) -> T) -> T {
-    REPORT.with_borrow(|report| report.as_ref().map(field).unwrap_or_default())
+pub extern "C" fn answer(request_length: usize) {
+    let (input, start, stop_signal) = (INPUT.take(), now(), StopSignal::default());
+    let signal = stop_signal.clone();
+    // Every search reads its stopwatch often, which is the chance to hear of a stop.
+    let stopwatch = Stopwatch::new(move || {
+        if !signal.is_stopped() && is_stopped() {
+            signal.stop();
+        }
+        Duration::from_micros((1000.0 * (now() - start)) as u64)
+    });
+    let (request, file) = input.split_at(request_length);
+    let send = |json: &str| emit(json.as_ptr(), json.len());
+    send(&WORKER.with_borrow_mut(|it| it.answer(request, file, (stopwatch, stop_signal), send)));
 }

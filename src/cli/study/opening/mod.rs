@@ -9,13 +9,10 @@ use crate::cli::terminal::{note, print, print_json};
 use crate::game::{Action, Choice, Game, IllegalMove, OpeningRule, Phase, parse_points};
 use crate::record::Record;
 use crate::study::Effort;
+use crate::study::opening::{FIFTHS, is_over};
 use answer::Answer;
 pub use answer::{name_as_json, name_line};
 
-/// No opening rule governs more moves.
-const LONGEST: usize = 5;
-/// The fifths that are shown at least, so that the first unplayable one is likely among them.
-const FIFTHS: usize = 8;
 /// Besides spaces, these may stand between offers.
 const SEPARATORS: [char; 4] = [',', ';', '，', '、'];
 
@@ -74,8 +71,7 @@ impl OpeningStep {
         let offers = self.offers.as_deref().map(points).transpose().context("in --offers")?;
         let count = record.moves.len();
         ensure!(offers.is_none() || count == 4, "--offers needs four moves, not {count}");
-        let ends_in_choice = matches!(opening, OpeningRule::Swap2 | OpeningRule::Taraguchi10);
-        if count >= LONGEST + usize::from(ends_in_choice) {
+        if is_over(opening, count) {
             return Ok(None);
         }
         let stones = record.laid_stones();
