@@ -1,7 +1,8 @@
 //! The choice of instruction set, and the macros that give a hot loop its versions.
 //!
-//! A module with hot loops has the children `portable`, `avx2`, `avx512` and `neon`, with functions
-//! of the same names and identical results. [`dispatch!`] makes each name a method of [`Simd`].
+//! A module with hot loops has the children `portable`, `avx2`, `avx512`, `neon` and `simd128`,
+//! with functions of the same names and identical results. [`dispatch!`] makes each name a method
+//! of [`Simd`].
 
 /// The instruction set that runs the hot loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,9 @@ pub enum Simd {
     Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon,
+    /// WebAssembly's fixed-width vectors. A module cannot ask for them, so the build decides.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 /// Proof that the CPU has AVX2: only [`Simd::available`] makes one.
@@ -42,6 +46,8 @@ impl Simd {
             is_x86_feature_detected!("avx2").then_some(Self::Avx2(Avx2(()))),
             #[cfg(target_arch = "aarch64")]
             cfg!(target_feature = "neon").then_some(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Self::Simd128),
             Some(Self::Portable),
         ];
         sets.into_iter().flatten()
@@ -57,6 +63,8 @@ impl Simd {
             Self::Avx512(_) => "AVX-512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "NEON",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => "SIMD128",
         }
     }
 }
@@ -80,6 +88,8 @@ macro_rules! dispatch {
                     #[cfg(target_arch = "aarch64")]
                     // SAFETY: this variant is chosen only where the whole program assumes NEON.
                     Self::Neon => unsafe { neon::$name($($arg),*) },
+                    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+                    Self::Simd128 => simd128::$name($($arg),*),
                 }
             }
         )*}
@@ -140,5 +150,28 @@ pub mod memory {
     pub fn store<V: Pod, T: Pod>(items: &mut [T], vector: V) {
         let bytes = bytemuck::bytes_of(&vector);
         bytemuck::cast_slice_mut(items)[..bytes.len()].copy_from_slice(bytes);
+    }
+}
+
+/// The same for WebAssembly.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[expect(unsafe_code, reason = "the intrinsics take pointers")]
+pub mod memory {
+    use std::arch::wasm32::*;
+
+    use bytemuck::Pod;
+
+    #[inline(always)]
+    pub fn load<T: Pod>(items: &[T]) -> v128 {
+        let bytes = &bytemuck::cast_slice::<T, u8>(items)[..16];
+        // SAFETY: the slice holds the bytes read, and the load needs no alignment.
+        unsafe { v128_load(bytes.as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    pub fn store<T: Pod>(items: &mut [T], vector: v128) {
+        let bytes = &mut bytemuck::cast_slice_mut::<T, u8>(items)[..16];
+        // SAFETY: the slice holds the bytes written, and the store needs no alignment.
+        unsafe { v128_store(bytes.as_mut_ptr().cast(), vector) }
     }
 }

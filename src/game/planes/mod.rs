@@ -6,6 +6,8 @@ mod layout;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 
 // A row of the grid fills no more than half of a wider vector.
 #[cfg(target_arch = "x86_64")]
