@@ -73,11 +73,6 @@ const TOWER_CACHE: usize = 1 << 12;
 impl<'a> Evaluator<'a> {
     /// An evaluator for `board`'s position and for those that follow from it.
     pub fn new(network: &'a Network, board: &Board) -> Self {
-        #[cfg(feature = "threads")]
-        network.prepare(
-            Color::BOTH.map(|side| super::patterns::Variant::new(board.rule(), side)),
-            board.simd(),
-        );
         let perspectives = Color::BOTH.map(|side| Perspective::new(network, board, side));
         Self { network, perspectives, cache: bytemuck::zeroed_box(), tower_cache: None }
     }

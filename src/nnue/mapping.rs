@@ -1,10 +1,10 @@
-//! The mapping network, which runs in floating point when a codebook is built.
-//!
-//! It adds in a fixed order and fuses nothing, so it gives the same bits on every CPU.
+//! The mapping network as the trainer runs it, one pattern at a time: the definition that a
+//! codebook must match.
 
+pub use super::floats::{add_scaled, clipped, line_steps};
 use super::model::Mapping;
 use super::patterns::{ACTIVE_INPUTS, Variant};
-use super::shape::{CHANNELS, LINE_LIMIT, LINE_SCALE, MAPPING};
+use super::shape::{CHANNELS, MAPPING};
 
 /// The mapping network's work on one pattern, layer by layer.
 #[derive(Clone, Copy)]
@@ -20,8 +20,7 @@ pub struct Mapped {
     pub lines: [[f32; CHANNELS]; 2],
     /// The rows of the embedding that the pattern switches on, read from each end.
     pub inputs: [[u8; ACTIVE_INPUTS]; 2],
-    /// Where `lines` are cut off. A line without stones can only take away, so a point in line with
-    /// no stone has no features.
+    /// Where `lines` are cut off.
     pub ceiling: f32,
 }
 
@@ -38,35 +37,9 @@ impl Mapping {
         }
         let hidden = clipped(affine(&self.hidden, &symmetric), f32::MAX);
         let lines = [affine(&self.straight, &hidden), affine(&self.diagonal, &hidden)];
-        let ceiling = if variant.pattern_index().has_stones(pattern) { LINE_LIMIT } else { 0.0 };
+        let ceiling = variant.pattern_index().ceiling(pattern);
         Mapped { inputs, ends, symmetric, hidden, lines, ceiling }
     }
-}
-
-/// An output of the mapping network in whole steps, as play uses it.
-#[inline(always)]
-pub fn line_steps(value: f32, ceiling: f32) -> i8 {
-    // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the lowest bits. Unlike a cast,
-    // that compiles to vectors.
-    const ROUNDER: f32 = 12_582_912.0;
-    (value.max(-LINE_LIMIT).min(ceiling) * LINE_SCALE + ROUNDER).to_bits() as i8
-}
-
-/// Adds `factor` times `term` to `sum`.
-#[inline(always)]
-pub fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, term: &[f32; N]) {
-    for place in 0..N {
-        sum[place] += factor * term[place];
-    }
-}
-
-/// The values, kept between 0 and `limit`.
-#[inline(always)]
-pub fn clipped<const N: usize>(mut values: [f32; N], limit: f32) -> [f32; N] {
-    for value in &mut values {
-        *value = value.clamp(0.0, limit);
-    }
-    values
 }
 
 /// The places of the values that are not zero, at the start of `places`.

@@ -3,12 +3,15 @@
 //! [`model`] holds its weights as trained, [`network`] quantises them, and an [`Evaluator`] follows
 //! one board with them. The searches see nothing else. `docs/network.md` describes the design.
 
+mod codebook;
 mod evaluator;
+mod floats;
 mod head;
 #[cfg(feature = "training")]
 pub mod inputs;
 mod kernels;
 pub mod links;
+#[cfg(any(test, feature = "training"))]
 pub mod mapping;
 pub mod model;
 pub mod network;

@@ -98,20 +98,6 @@ impl Network {
         Model::decode(bytes).map(|model| Arc::new(model.into()))
     }
 
-    /// Builds what two variants lack at the same time. One after the other, renju's two would use
-    /// up a first move of 50 ms.
-    #[cfg(feature = "threads")]
-    pub(super) fn prepare(&self, [first, second]: [Variant; 2], simd: Simd) {
-        if first != second && self.variants[second.index()].get().is_none() {
-            std::thread::scope(|scope| {
-                // Without a thread it is built on first use.
-                let _ =
-                    std::thread::Builder::new().spawn_scoped(scope, || self.variant(second, simd));
-                self.variant(first, simd);
-            });
-        }
-    }
-
     /// The variant's codebook and head, which are built on first use.
     pub(super) fn variant(&self, variant: Variant, simd: Simd) -> (&Codebook, &Head) {
         let (codebook, head) = self.variants[variant.index()].get_or_init(|| {

@@ -4,6 +4,7 @@
 
 use std::sync::OnceLock;
 
+use super::shape::LINE_LIMIT;
 use crate::game::{Arms, Color, Rule, Shape, ShapePair, ShapeTable, Window};
 
 /// A rule as the side to move meets it. Only in renju does the side matter.
@@ -84,8 +85,11 @@ impl PatternIndex {
         self.windows.len()
     }
 
-    pub fn has_stones(&self, pattern: usize) -> bool {
-        self.windows[pattern].has_stones()
+    /// Where a pattern's numbers are cut off. A line without stones can only take away, so a point
+    /// in line with no stone has no features.
+    #[inline]
+    pub fn ceiling(&self, pattern: usize) -> f32 {
+        if self.windows[pattern].has_stones() { LINE_LIMIT } else { 0.0 }
     }
 
     #[inline]

@@ -6,7 +6,9 @@ use super::network::BUILT_IN_WEIGHTS;
 use super::*;
 use crate::game::Cell::{Black, Dead, Empty, White};
 use crate::game::testing::*;
-use crate::game::{Board, Direction, Lines, Point, Rule, Score, ShapePair, Simd, Size, Threats};
+use crate::game::{
+    Board, Color, Direction, Lines, Point, Rule, Score, ShapePair, Simd, Size, Threats,
+};
 
 fn judge(evaluator: &mut Evaluator, board: &Board) -> (Evaluation, ScoredMoves) {
     let mut moves = ScoredMoves::new();
@@ -46,6 +48,24 @@ fn lazy_updates_match_a_rebuild_in_every_instruction_set() {
                     assert_eq!(judge(&mut evaluator, &board), expected, "{rule} {simd:?}");
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_codebook_holds_the_trainers_lines_in_every_instruction_set() {
+    let model = Model::decode(BUILT_IN_WEIGHTS).unwrap();
+    for (rule, side) in [(Rule::Freestyle, Color::Black), (Rule::Renju, Color::White)] {
+        let variant = patterns::Variant::new(rule, side);
+        let lines = |pattern| {
+            let mapped = model.mapping.run(variant, pattern);
+            mapped.lines.map(|line| line.map(|value| mapping::line_steps(value, mapped.ceiling)))
+        };
+        let expected: Vec<_> = (0..variant.pattern_index().count()).flat_map(lines).collect();
+        for simd in Simd::available() {
+            let network = Network::from(model.clone());
+            let built = &network.variant(variant, simd).0.0[..expected.len()];
+            assert!(built.iter().map(|line| &line.0).eq(&expected), "{rule} {simd:?}");
         }
     }
 }

@@ -19,10 +19,12 @@ use crate::nnue::tower::Tower;
 const BLOCK: usize = 32;
 const _: () = assert!(STRIP == BLOCK && CHANNELS.is_multiple_of(BLOCK));
 
-/// The compiler vectorises this well enough, once it may use AVX2.
 #[target_feature(enable = "avx2")]
 pub fn build_codebook(mapping: &Mapping, variant: Variant, codebook: &mut Codebook) {
-    portable::build_codebook(mapping, variant, codebook);
+    codebook.build::<64>(mapping, variant, |values| {
+        let values = _mm256_castsi256_ps(load(values));
+        _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GT_OQ>(values, _mm256_setzero_ps())) as u8
+    });
 }
 
 #[target_feature(enable = "avx2")]

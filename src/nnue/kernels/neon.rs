@@ -22,7 +22,7 @@ const _: () = assert!(STRIP.is_multiple_of(BLOCK));
 /// Every 64-bit ARM has NEON, so the compiler has already vectorised this.
 #[target_feature(enable = "neon")]
 pub fn build_codebook(mapping: &Mapping, variant: Variant, codebook: &mut Codebook) {
-    portable::build_codebook(mapping, variant, codebook);
+    codebook.build::<64>(mapping, variant, portable::positive);
 }
 
 /// And this.

@@ -2,7 +2,6 @@
 
 use crate::game::{Point, PointSet};
 use crate::nnue::head::{Head, Query};
-use crate::nnue::mapping::line_steps;
 use crate::nnue::model::Mapping;
 use crate::nnue::network::*;
 use crate::nnue::patterns::Variant;
@@ -13,16 +12,13 @@ use crate::nnue::scored::{ScoredMove, ScoredMoves};
 use crate::nnue::shape::*;
 use crate::nnue::tower::Tower;
 
-#[inline(always)]
 pub fn build_codebook(mapping: &Mapping, variant: Variant, codebook: &mut Codebook) {
-    for pattern in 0..variant.pattern_index().count() {
-        let mapped = mapping.run(variant, pattern);
-        for (half, values) in mapped.lines.iter().enumerate() {
-            for (steps, &value) in codebook.0[2 * pattern + half].0.iter_mut().zip(values) {
-                *steps = line_steps(value, mapped.ceiling);
-            }
-        }
-    }
+    codebook.build::<32>(mapping, variant, positive);
+}
+
+#[inline(always)]
+pub fn positive(values: &[f32; 8]) -> u8 {
+    (0..8).fold(0, |bits, n| bits | u8::from(values[n] > 0.0) << n)
 }
 
 /// A point's features: the sum of its four lines, kept between 0 and 127.

@@ -4,11 +4,13 @@ use std::arch::wasm32::*;
 use std::array::from_fn;
 
 use super::portable;
-pub use super::portable::{build_codebook, refine};
+pub use super::portable::refine;
 use crate::game::simd::memory::{load, store};
 use crate::game::{Point, PointSet};
 use crate::nnue::head::{Head, Query};
+use crate::nnue::model::Mapping;
 use crate::nnue::network::*;
+use crate::nnue::patterns::Variant;
 use crate::nnue::quantised::*;
 use crate::nnue::refinement::Context;
 use crate::nnue::scored::{ScoredMove, ScoredMoves};
@@ -18,6 +20,12 @@ use crate::nnue::tower::Tower;
 /// The bytes in a vector.
 const BLOCK: usize = 16;
 const _: () = assert!(STRIP.is_multiple_of(BLOCK));
+
+/// Wider strips would not fit x86's registers, since all of a row's loads come first.
+pub fn build_codebook(mapping: &Mapping, variant: Variant, codebook: &mut Codebook) {
+    let four = |values: &[f32]| i32x4_bitmask(f32x4_gt(load(values), f32x4_splat(0.0)));
+    codebook.build::<16>(mapping, variant, |values| four(values) | four(&values[4..]) << 4);
+}
 
 /// Folds the four words of a vector into one.
 #[inline(always)]
