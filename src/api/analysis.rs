@@ -20,7 +20,7 @@ pub const BRIEF_TIME: Duration = Duration::from_millis(700);
 const FIRST_NEWS: Duration = Duration::from_millis(20);
 const MOST_LINES: usize = 16;
 /// The nodes for all of a game's moves in a review, and in a brief one. By counting nodes, a review
-/// is the same each time that its address is opened.
+/// is as good on a slow device.
 const REVIEW_NODES: [u64; 2] = [2_000_000, 200_000];
 /// A short game gets no more for each move than one of this length.
 const SHORT_GAME: u64 = 20;
@@ -49,6 +49,10 @@ impl Job<'_> {
     pub(super) fn review(&mut self, game: &Sheet, is_brief: bool) -> Answer {
         let (record, moves, mut done) = (game.record(), game.moves.len() as u64, 0);
         require(moves > 0, text!("There are no moves to review."))?;
+        if !is_brief {
+            // What the page has looked at before must not change a review.
+            self.engine.clear_hash();
+        }
         let effort = Effort {
             stop_signal: self.stop_signal.clone(),
             clock: self.stopwatch.clone(),

@@ -45,7 +45,9 @@ pub fn read(bytes: &[u8], number: usize, is_pasted: bool, rule: Rule, size: Size
     // Moves that were pasted without a size are meant for the board that is there.
     let found = match attempt(None) {
         Ok((reading, _)) if is_pasted && !reading.is_size_stated() => attempt(Some(size)),
-        Err(error) if matches!(error.cause, Cause::OffBoard { is_size_assumed: true, .. }) => {
+        Err(record::Error { cause: Cause::OffBoard { is_size_assumed: true, .. }, .. })
+            if size != Size::FIFTEEN =>
+        {
             attempt(Some(size))
         }
         found => found,

@@ -132,7 +132,7 @@ export class ReviewView {
       width,
       height,
       rows,
-      stones: [...setUp, ...moves.slice(0, this.shown).filter(({ point }) => point !== "pass")],
+      stones: [...setUp, ...moves.slice(0, this.shown).flatMap(({ point, color }) => (point === "pass" ? [] : { point, color }))],
       last: move?.point,
       five: isLast ? five : [],
       marks: move?.better ? [{ point: move.better[0], kind: "hint", text: "✓" }] : [],

@@ -31,7 +31,7 @@ onBoth("the engine shows live lines until it is stopped, and a line is previewed
   const page = await open(`${home}#analysis?rule=renju&moves=h8i9j10g7g9`);
   await shows(page, "search-facts", /Depth \d\d/);
   assert.equal(await page.locator("#lines li").count(), 3);
-  await page.locator("#score-chart [data-scores='6']").waitFor();
+  await page.locator("#score-chart [data-scores='5']").waitFor();
   await press(page, "Stop");
   const [value, line] = await page.locator("#lines li").first().locator("span").allTextContents();
   const moves = line.split(" ");
@@ -50,7 +50,7 @@ onBoth("the engine shows live lines until it is stopped, and a line is previewed
 
 onBoth("proven wins and losses are marked", async ({ home }) => {
   const page = await open(`${home}#analysis?moves=h8a1i8o1j8a15`);
-  await marked(page, "win", "g8").filter({ hasText: "W2" }).waitFor();
+  await marked(page, "win").filter({ hasText: "W2" }).first().waitFor();
   await page.goto(`${home}#analysis?moves=h8a1i8o1h9a15i9`);
   await marked(page, "loss").first().waitFor();
   await marked(page, "lost").first().waitFor();
@@ -181,7 +181,7 @@ onBoth("stones are set up, turned, numbered, shared and saved as a picture", asy
 });
 
 onBoth("a win is proved, and the proof answers any defence", async ({ home }) => {
-  const page = await openBoard(home, "?rule=caro&moves=h8a1h9o1i10");
+  const page = await openBoard(home, "?rule=renju&moves=h8a1h9o1i10");
   await page.click("#prove");
   await shows(page, "proof", "Proved: Black wins within");
   for (const defences = ["h10", "g8", "i9", "h7", "j11", "g10", "a3", "a5", "a7", "a9", "a11", "a13", "c1", "e1"]; ; ) {

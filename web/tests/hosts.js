@@ -49,10 +49,10 @@ export class Server {
     if (this.isDead) return;
     const far = connect({ port: this.port, host: "127.0.0.1", localAddress }).on("error", () => near.destroy()).unref();
     near.pipe(far).pipe(near);
-    this.#pipes.push([near, far]);
+    near.on("data", (bytes) => bytes.includes("GET /api/socket") && this.#pipes.push([near, far]));
   }
 
-  /** The open connections carry nothing more, and neither end is told. */
+  /** The pages' sockets carry nothing more, and neither end is told. */
   goSilent() {
     for (const [near, far] of this.#pipes.splice(0)) near.unpipe(far), far.unpipe(near);
   }

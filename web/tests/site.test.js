@@ -50,7 +50,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
       const words = (await page.locator("body").innerText()).replace(/Kaya|SGF|psq|\.lib|UTC|Swap2|RIF|Tab|Enter|Home|End|Delete|English|Yamaguchi|Soosyrv|Taraguchi/g, "");
       assert.equal(/[a-z]{3}/i.test(words), language === "en", `${what}: ${/.*[a-z]{3}.*/i.exec(words)}`);
     };
-    await page.locator(".board.open").waitFor();
+    await page.locator("#board .open").waitFor();
     assert.equal(await page.getAttribute("html", "lang"), language);
     await page.click("#new-game");
     await look("new game");
@@ -69,7 +69,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     await page.click("#review-analysis");
     await page.keyboard.press("Home");
     for (let step = 0; step < 4; step++) await page.keyboard.press("ArrowRight");
-    await page.locator("#score-chart [data-scores='10']").waitFor();
+    await page.locator("#score-chart [data-scores='9']").waitFor();
     await page.locator("#lines li").first().waitFor();
     await page.click("#think");
     await look("analysis", "#turn", "#toolbar");

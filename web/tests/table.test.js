@@ -1,6 +1,11 @@
 // Playing alone or at one device, the puzzles and the reviews, on the server and on the static site.
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 
 import { PHONE, beside, click, hasStones, kaya, newGame, onBoth, onServer, open, openTable, play, press, resign, saved, shows, spot, stone } from "./browser.js";
 
@@ -84,6 +89,17 @@ onBoth("a finished round keeps its address, its review and its files, and is lis
   await shows(page, "players", "Ann against Bo");
 });
 
+test("the review that the command writes stands alone", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "kaya-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  kaya("review", "h8a1i8o1j8a15k8l8g8", "--nodes", "1000", "--html", join(folder, "game.html"));
+  const page = await open(pathToFileURL(join(folder, "game.html")).href);
+  await shows(page, "summary", "Black wins.");
+  await page.keyboard.press("End");
+  await shows(page, "words", "Makes five.");
+  assert.deepEqual([await page.locator(".five").count(), await page.locator(".stone text").count()], [5, 0]);
+});
+
 onBoth("two at one device play renju from the keyboard, and see a forbidden point", async ({ home }) => {
   const page = await openTable(home);
   assert.match(await page.locator(".seat").first().textContent(), /Player\s*you/);
@@ -145,6 +161,8 @@ onBoth("a first tap aims and a second places, but not in another round or puzzle
     await page.touchscreen.tap(...(await spot(page, point)));
   };
   const aim = async (point) => {
+    // The test's mouse has pressed buttons since the last tap, which no finger could do within a double tap.
+    await page.waitForTimeout(500);
     const stones = await page.locator(".stage :is(.stone, .ghost):visible").count();
     assert.equal(await page.locator(`.aim[data-point=${point}]:visible`).count(), 0);
     await tap(point);
