@@ -7,6 +7,7 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
       "prefer-const": "error",
       // Users' text must never become markup.
       "no-restricted-properties": [

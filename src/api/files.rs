@@ -53,9 +53,7 @@ pub fn read(bytes: &[u8], number: usize, is_pasted: bool, rule: Rule, size: Size
         found => found,
     };
     let (mut reading, games) = found.map_err(unreadable)?;
-    let too_large =
-        text!("The board holds {0} moves at most. A book holds any number.", MOST_NODES);
-    require(reading.nodes().nth(MOST_NODES + 1).is_none(), too_large)?;
+    require(reading.nodes().nth(MOST_NODES + 1).is_none(), too_many_moves())?;
 
     let mut warnings = Vec::new();
     match reading.record.choose_rule() {
@@ -96,6 +94,10 @@ fn read_one(bytes: &[u8], overrides: Overrides) -> Result<(Reading, usize), reco
     found.ok_or(Cause::NoGame.into())
 }
 
+fn too_many_moves() -> Text {
+    text!("The board holds {0} moves at most. A book holds any number.", MOST_NODES)
+}
+
 fn unreadable(error: record::Error) -> Text {
     match error.cause {
         Cause::Database | Cause::Book => text!(
@@ -110,6 +112,8 @@ pub fn write(tree: &[u8], format: Format) -> Answer {
     game.game()?;
     let reading = match nodes {
         Some(nodes) => {
+            // A tree that was read may have grown since.
+            require(nodes.len() <= 2 * MOST_NODES, too_many_moves())?;
             let nodes =
                 nodes.into_iter().map(|(ply, at, notes)| (ply, at, notes.unwrap_or_default()));
             Reading::from_nodes(game.record(), nodes).ok_or(Text::plain("That is no tree."))?

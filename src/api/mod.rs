@@ -1,7 +1,7 @@
 //! What Kaya's pages ask, and the answers, as JSON. It may change in any release.
 //!
 //! The server and the static site's [`Worker`] both answer through here, so a page cannot tell them
-//! apart. `web/app/host.js` has the same requests as types.
+//! apart. `web/app/types.d.ts` has the same requests as types.
 
 mod advice;
 mod analysis;

@@ -88,6 +88,11 @@ fn nonsense_is_refused() {
         let tree = json!({ "game": game("renju", "15", ""), "nodes": nodes }).to_string();
         assert!(send(worker, &write, tree.as_bytes())["refusal"].is_string(), "{nodes}");
     }
+    let mut past_the_end = game("renju", "15", "a1a3b1b3c1c3d1d3e1");
+    past_the_end["moves"].as_array_mut().unwrap().push("v22".into());
+    let tree = json!({ "game": past_the_end }).to_string();
+    assert_eq!(send(worker, &write, tree.as_bytes())["refusal"], "v22 is off the 15x15 board");
+
     let mut set_up = game("renju", "15", "");
     set_up["stones"] = json!([["t19"], []]);
     let mut far = game("renju", "15", "");

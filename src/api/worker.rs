@@ -76,7 +76,7 @@ impl Worker {
 
 impl Local {
     fn answer(self, job: Job) -> Answer {
-        let (finished, session) = match self {
+        let session = match self {
             Self::Shared(request) => return request.answer(job),
             Self::Bench => {
                 let (network, simd, mut out) = (Network::built_in(), Simd::detect(), Vec::new());
@@ -88,16 +88,16 @@ impl Local {
                 let limits = job.limits().move_time(FULL_STRENGTH_TIME, job.stopwatch.clone());
                 return Ok(json!(session.computer_move(job.engine, &limits, seed)));
             }
-            Self::NewSession { wish } => (None, wish.grant(KEY)?),
-            Self::View { session } => (None, session),
+            Self::NewSession { wish } => wish.grant(KEY)?,
+            Self::View { session } => session,
             Self::Act { mut session, action } => {
-                (session.change(|it| it.act(KEY, &action, Presence::Here))?, session)
+                session.act(KEY, &action, Presence::Here).map(|()| session)?
             }
             Self::PlayForComputer { mut session, point, version } => {
-                (session.change(|it| it.play_for_computer(point, version))?, session)
+                session.play_for_computer(point, version).map(|()| session)?
             }
         };
         let view = view::of(&session, KEY, [Presence::Here; 2]);
-        Ok(json!({ "session": session, "view": view, "finished": finished }))
+        Ok(json!({ "session": session, "view": view }))
     }
 }

@@ -215,15 +215,4 @@ impl GameSession {
         let names = Color::BOTH.map(|color| self.seats[self.seat_of(color)].name().to_string());
         Sheet { names, result: self.result(), ..Record::from(&self.game).into() }
     }
-
-    /// Makes a `change`, and returns the round's game if that has ended it after a move or more.
-    pub fn change(
-        &mut self,
-        change: impl FnOnce(&mut Self) -> Result<(), Refusal>,
-    ) -> Result<Option<Sheet>, Refusal> {
-        let was_on = self.result().is_none();
-        change(self)?;
-        Ok((was_on && self.result().is_some() && !self.game.moves().is_empty())
-            .then(|| self.sheet()))
-    }
 }

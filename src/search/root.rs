@@ -171,7 +171,8 @@ impl<'a> Root<'a> {
             }
         }
         let describe = |pv_move: &RootMove| Variation {
-            score: pv_move.score(),
+            // The bonus of a move that was searched has had its say, and is no part of its worth.
+            score: pv_move.score().nudged(if pv_move.nodes > 0 { -pv_move.bonus } else { 0 }),
             moves: pv_move.line.clone(),
             mirrors: pv_move.mirrors.clone(),
         };
@@ -331,12 +332,12 @@ impl<'a> Root<'a> {
     fn abandon_lost_move(&mut self, rank: usize) {
         let moves = &mut self.moves[rank..];
         if let Some(index @ 1..) = moves.iter().position(|candidate| candidate.loss.is_none()) {
-            let RootMove { score, depth, .. } = moves[0];
+            let refuted = moves[0].score;
             moves[..=index].rotate_right(1);
+            // It keeps its own depth and line, and has since been found no better than that move.
             let open = &mut moves[0];
-            if !open.score.is_win() {
-                let score = if score.is_loss() { self.worker.evals[0] } else { score };
-                open.set_result(score, &[open.point], depth);
+            if !open.score.is_proven() && !refuted.is_loss() {
+                open.score = open.score.min(refuted);
             }
         }
     }
@@ -353,19 +354,55 @@ mod tests {
     use crate::search::worker::Shared;
     use crate::threat::sensible_moves;
 
-    #[test]
-    fn a_lost_root_reports_its_longest_loss() {
-        let (table, budget) = (TranspositionTable::new(0), Budget::of_nodes(0));
+    /// Runs `check` on a root at which White must stop a three.
+    fn with_root(variety: Option<u64>, check: impl FnOnce(&mut Root)) {
+        let (table, budget) = (TranspositionTable::new(0), Budget::of_nodes(u64::MAX));
         let (network, params) = (&*Network::built_in(), &Params::default());
         let shared = Shared { table: &table, budget: &budget, network, params, blocked: &[] };
         let mut worker = Worker::new(shared, &position(Rule::Freestyle, "h8a1i8c3j8"));
         let points = sensible_moves(&worker.board);
-        let mut moves = root_moves(&mut worker, points, None);
-        moves.iter_mut().for_each(|lost| lost.loss = Some(Score::loss_in(6)));
-        moves[1].loss = Some(Score::loss_in(10));
-        let longest = moves[1].point;
-        let mut root = Root::new(worker, moves, &Limits::none());
-        root.prefer_longest_loss();
-        assert_eq!((root.best().point, root.best().score()), (longest, Score::loss_in(10)));
+        let moves = root_moves(&mut worker, points, variety);
+        check(&mut Root::new(worker, moves, &Limits::none()));
+    }
+
+    #[test]
+    fn a_lost_root_reports_its_longest_loss() {
+        with_root(None, |root| {
+            root.moves.iter_mut().for_each(|lost| lost.loss = Some(Score::loss_in(6)));
+            root.moves[1].loss = Some(Score::loss_in(10));
+            let longest = root.moves[1].point;
+            root.prefer_longest_loss();
+            assert_eq!((root.best().point, root.best().score()), (longest, Score::loss_in(10)));
+        });
+    }
+
+    #[test]
+    fn a_move_inherits_neither_score_nor_depth_from_a_refuted_one() {
+        with_root(None, |root| {
+            let [first, second] = [0, 1].map(|rank| root.moves[rank].point);
+            root.moves[0].set_result(Score::estimate(300), &[first], 12);
+            root.moves[1].set_result(Score::estimate(-200), &[second], 5);
+            root.moves[0].loss = Some(Score::loss_in(20));
+            root.abandon_lost_move(0);
+            let report = root.report(false);
+            assert_eq!(
+                (report.best(), report.score(), report.depth),
+                (second, Score::estimate(-200), 5)
+            );
+        });
+    }
+
+    #[test]
+    fn variety_changes_no_reported_score() {
+        let score_of_first = |variety| {
+            let mut score = None;
+            with_root(variety, |root| {
+                root.moves.truncate(1);
+                root.deepen(1, &mut |_| {});
+                score = Some(root.report(false).score()).filter(|score| !score.is_proven());
+            });
+            score.unwrap()
+        };
+        assert!((0..4).all(|seed| score_of_first(Some(seed)) == score_of_first(None)));
     }
 }

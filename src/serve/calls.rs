@@ -40,15 +40,15 @@ enum Request {
     },
     Tables,
     Games {
-        skipped: u32,
+        before: Option<i64>,
     },
     Book {
         game: Sheet,
     },
-    /// Replaces the book's comment on a position, and its labels.
+    /// Changes what is given of the book's comment and labels. An empty label removes one.
     Note {
         game: Sheet,
-        comment: String,
+        comment: Option<String>,
         labels: BTreeMap<Point, String>,
     },
     #[serde(untagged)]
@@ -101,12 +101,9 @@ pub async fn answer(
             };
             Ok(store.tables_of(&caller.key)?.into_iter().map(listed).collect())
         }
-        Request::Games { skipped } => {
-            let games = store.games_of(&caller.key, skipped)?;
-            let listed = |(time, game): &(i64, Sheet)| json!({ "time": time, "game": game });
-            Ok(
-                json!({ "games": games.iter().map(listed).collect::<Value>(), "has_more": games.len() == LISTED }),
-            )
+        Request::Games { before } => {
+            let games = store.games_of(&caller.key, before)?;
+            Ok(json!({ "has_more": games.len() == LISTED, "games": games }))
         }
         Request::Book { game } => {
             engines.with_book(caller, move |book| super::notes::read(book, &game)).await

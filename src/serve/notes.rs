@@ -42,7 +42,7 @@ pub fn read(book: &Book, sheet: &Sheet) -> Answer {
 pub fn write(
     book: &Book,
     sheet: &Sheet,
-    comment: String,
+    comment: Option<String>,
     labels: BTreeMap<Point, String>,
 ) -> Answer {
     require(!book.is_read_only(), text!("Only the server's owner can change the book."))?;
@@ -50,7 +50,9 @@ pub fn write(
     require(is_on_board, Text::plain("A label is off the board."))?;
     let edited = book.edit(&Position::of(sheet.game()?.board()), |entry| {
         let entry = entry.get_or_insert_default();
-        (entry.comment, entry.labels) = (comment, labels.into_iter().collect());
+        comment.into_iter().for_each(|comment| entry.comment = comment);
+        entry.labels.retain(|(point, _)| !labels.contains_key(point));
+        entry.labels.extend(labels.into_iter().filter(|(_, text)| !text.is_empty()));
     });
     edited.map(Json::from).map_err(failure)
 }

@@ -120,7 +120,8 @@ impl Room {
         if let Some((_, task)) = state.answer.take_if(|(version, _)| *version != session.version) {
             task.abort();
         }
-        if state.answer.is_none() && session.computer_to_move().is_some() {
+        if state.answer.is_none() && !state.pages.is_empty() && session.computer_to_move().is_some()
+        {
             let answer = Arc::clone(self).answer(session.clone(), caller.clone());
             state.answer = Some((session.version, tokio::spawn(answer)));
         }
@@ -136,7 +137,7 @@ impl Room {
         let Some(point) = self.engines.computer_move(session, &caller).await else { return };
         pause.await;
         let play = |session: &mut GameSession| session.play_for_computer(point, version);
-        while self.change(&caller, play).is_err() && !self.state().pages.is_empty() {
+        while self.change(&caller, play).is_err() {
             tokio::time::sleep(RETRY).await;
         }
     }
@@ -191,7 +192,10 @@ impl Visit {
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        self.room.state().pages.retain(|page| !Arc::ptr_eq(page, &self.page));
+        let State { pages, answer, .. } = &mut *self.room.state();
+        pages.retain(|page| !Arc::ptr_eq(page, &self.page));
+        // The computer thinks only while somebody waits for it.
+        answer.take_if(|_| pages.is_empty()).inspect(|(_, task)| task.abort());
         self.room.changes.send_replace(());
     }
 }

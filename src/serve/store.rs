@@ -1,5 +1,5 @@
 //! The tables and their finished games, in SQLite. A change is written before anybody is told of
-//! it, and the file is the only copy that counts, so several servers can share one.
+//! it, and starts from what the file has, so a second server on the file can undo nothing.
 
 use std::fs::DirBuilder;
 use std::path::Path;
@@ -27,14 +27,13 @@ const FORMAT: file::Format = file::Format {
     schema: "
         CREATE TABLE tables (token TEXT PRIMARY KEY, host TEXT, guest TEXT, visitor INTEGER,
             is_used INTEGER, time INTEGER, session TEXT);
-        CREATE TABLE games (host TEXT, guest TEXT, visitor INTEGER, time INTEGER, sheet TEXT);
+        CREATE TABLE games (token TEXT, round INTEGER, host TEXT, guest TEXT, visitor INTEGER,
+            time INTEGER, sheet TEXT, UNIQUE (token, round));
         CREATE TABLE owner (key TEXT);
         CREATE INDEX tables_of_host ON tables (host);
         CREATE INDEX tables_of_guest ON tables (guest);
-        CREATE INDEX tables_of_visitor ON tables (visitor);
         CREATE INDEX games_of_host ON games (host);
-        CREATE INDEX games_of_guest ON games (guest);
-        CREATE INDEX games_of_visitor ON games (visitor);",
+        CREATE INDEX games_of_guest ON games (guest);",
 };
 /// How long a move waits for another server's.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -45,6 +44,13 @@ pub struct Store {
     pub owner_key: String,
     /// The most tables, and the most games.
     capacity: [usize; 2],
+}
+
+#[derive(serde::Serialize)]
+pub struct Finished {
+    id: i64,
+    time: i64,
+    game: Sheet,
 }
 
 pub fn no_table() -> Refusal {
@@ -110,17 +116,20 @@ impl Store {
         // Sixteen bits tell visitors apart well enough, and keep their addresses off the disk.
         let visitor = crc32fast::hash(host.to_string().as_bytes()) as u16;
         let ([host, guest], connection) = (keys(session), self.connection());
+        // An invitation may wait an hour for its guest before it counts as unused.
+        let worth = format!("(is_used OR time > {}) DESC, time DESC", now - 3600);
+        make_room(&connection, "tables", &worth, self.capacity[0])?;
         let sql = "INSERT OR IGNORE INTO tables VALUES (?, ?, ?, ?, 0, ?, ?)";
         let row = params![token, host, guest, visitor, now, json!(session).to_string()];
         connection.prepare_cached(sql)?.execute(row)?;
-        Ok(trim(&connection, "tables", "is_used, time", self.capacity[0])?)
+        Ok(())
     }
 
     pub fn table(&self, token: &str) -> Result<GameSession, Refusal> {
         load(&self.connection(), token)
     }
 
-    /// Changes a table, keeps its game if that ends, and returns the table.
+    /// Changes a table, and returns it. A round is among the games while it has a result.
     pub fn change(
         &self,
         token: &str,
@@ -130,17 +139,30 @@ impl Store {
         let mut connection = self.connection();
         let whole = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let mut session = load(&whole, token)?;
-        let finished = session.change(change)?;
-        let ([host, guest], json) = (keys(&session), json!(session).to_string());
+        let (old, was_over, round) = (json!(session), session.result().is_some(), session.round);
+        change(&mut session)?;
+        let ([host, guest], json) = (keys(&session), json!(session));
+        if json == old {
+            return Ok(session);
+        }
         // Naming an indexed column would write its index at every move.
         let sql = "UPDATE tables SET guest = ?2 WHERE token = ?1 AND guest IS NOT ?2";
         whole.prepare_cached(sql)?.execute(params![token, guest])?;
         let sql = "UPDATE tables SET is_used = 1, time = ?, session = ? WHERE token = ?";
-        whole.prepare_cached(sql)?.execute(params![now, json, token])?;
-        if let Some(sheet) = finished {
-            let sql = "INSERT INTO games SELECT ?, ?, visitor, ?, ? FROM tables WHERE token = ?";
-            whole.execute(sql, params![host, guest, now, json!(sheet).to_string(), token])?;
-            trim(&whole, "games", "time", self.capacity[1])?;
+        whole.prepare_cached(sql)?.execute(params![now, json.to_string(), token])?;
+        match (was_over, session.result().is_some()) {
+            (false, true) if !session.game.moves().is_empty() => {
+                make_room(&whole, "games", "time DESC", self.capacity[1])?;
+                let sql = "INSERT OR REPLACE INTO games
+                    SELECT token, ?, ?, ?, visitor, time, ? FROM tables WHERE token = ?";
+                let sheet = json!(session.sheet()).to_string();
+                whole.execute(sql, params![round as i64, host, guest, sheet, token])?;
+            }
+            (true, false) if session.round == round => {
+                let sql = "DELETE FROM games WHERE token = ? AND round = ?";
+                whole.execute(sql, params![token, round as i64])?;
+            }
+            _ => {}
         }
         whole.commit()?;
         Ok(session)
@@ -157,16 +179,17 @@ impl Store {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    /// The finished games of `key` with their times, latest first, after the first `skipped`.
-    pub fn games_of(&self, key: &str, skipped: u32) -> Result<Vec<(i64, Sheet)>, Refusal> {
-        let sql = "SELECT time, sheet FROM games WHERE rowid IN (SELECT rowid FROM games
-            WHERE host = ?1 UNION SELECT rowid FROM games WHERE guest = ?1
-            ORDER BY rowid DESC LIMIT ?2 OFFSET ?3) ORDER BY rowid DESC";
+    /// The finished games of `key`, latest first, from the one before the game with this id.
+    pub fn games_of(&self, key: &str, before: Option<i64>) -> Result<Vec<Finished>, Refusal> {
+        let sql = "SELECT rowid, time, sheet FROM games WHERE host = ?1 AND rowid < ?2
+            UNION SELECT rowid, time, sheet FROM games WHERE guest = ?1 AND rowid < ?2
+            ORDER BY 1 DESC LIMIT ?3";
         let connection = self.connection();
         let mut query = connection.prepare_cached(sql)?;
-        let rows = query.query_map(params![key, LISTED as i64, skipped], |row| {
-            Ok((row.get(0)?, parse(row.get(1)?)?))
-        })?;
+        let rows = query
+            .query_map(params![key, before.unwrap_or(i64::MAX), LISTED as i64], |row| {
+                Ok(Finished { id: row.get(0)?, time: row.get(1)?, game: parse(row.get(2)?)? })
+            })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
@@ -191,18 +214,20 @@ fn load(connection: &Connection, token: &str) -> Result<GameSession, Refusal> {
     query.query_row([token], |row| parse(row.get(0)?)).optional()?.ok_or_else(no_table)
 }
 
-/// Past its `capacity`, a table of the database loses the first row, in `order`, of the visitor
-/// that has the most. So nobody's flood pushes out another's games.
-fn trim(connection: &Connection, name: &str, order: &str, capacity: usize) -> rusqlite::Result<()> {
-    let count: i64 =
-        connection.query_row(&format!("SELECT count(*) FROM {name}"), [], |row| row.get(0))?;
-    if count as usize > capacity {
-        let greediest =
-            format!("SELECT visitor FROM {name} GROUP BY 1 ORDER BY count(*) DESC, min(rowid)");
-        let first = format!(
-            "SELECT rowid FROM {name} WHERE visitor = ({greediest} LIMIT 1) ORDER BY {order}, rowid"
-        );
-        connection.execute(&format!("DELETE FROM {name} WHERE rowid = ({first} LIMIT 1)"), [])?;
+/// A table of the database that is at its `capacity` loses a hundredth of its rows: those that come
+/// last by `worth` of the visitors that have the most. So nobody's flood pushes out another's games.
+fn make_room(
+    connection: &Connection,
+    name: &str,
+    worth: &str,
+    capacity: usize,
+) -> rusqlite::Result<()> {
+    let count = format!("SELECT count(*) FROM {name}");
+    if connection.query_row(&count, [], |row| row.get::<_, i64>(0))? as usize >= capacity {
+        let rank = format!("row_number() OVER (PARTITION BY visitor ORDER BY {worth}, rowid DESC)");
+        let last = format!("SELECT rowid FROM {name} ORDER BY {rank} DESC, time LIMIT ?");
+        let sql = format!("DELETE FROM {name} WHERE rowid IN ({last})");
+        connection.execute(&sql, [capacity.div_ceil(100) as i64])?;
     }
     Ok(())
 }
@@ -215,10 +240,14 @@ mod tests {
     const DAY: i64 = 86_400;
 
     fn add(store: &Store, token: &str, host: u8) {
+        add_at(store, token, host, 0);
+    }
+
+    fn add_at(store: &Store, token: &str, host: u8, now: i64) {
         let wish =
             json!({ "rule": "renju", "size": "15", "opponent": "friend", "names": ["Ann", "Bo"] });
         let session = serde_json::from_value::<Wish>(wish).unwrap().grant("a").unwrap();
-        store.add(token, &session, Visitor::at([192, 0, 2, host].into()), 0).unwrap();
+        store.add(token, &session, Visitor::at([192, 0, 2, host].into()), now).unwrap();
     }
 
     /// Plays a round of one move.
@@ -241,7 +270,7 @@ mod tests {
         let kept_after = |days: i64, seconds: i64| {
             store.sweep(days * DAY + seconds).unwrap();
             let [unused, used] = ["unused", "used"].map(|token| store.table(token).is_ok());
-            [unused, used, store.games_of("a", 0).unwrap().len() == 1]
+            [unused, used, store.games_of("a", None).unwrap().len() == 1]
         };
         for (gone, days) in [UNUSED_TABLE_DAYS, TABLE_DAYS, GAME_DAYS].into_iter().enumerate() {
             assert_eq!(kept_after(days, -1), [0, 1, 2].map(|place| place >= gone));
@@ -257,13 +286,42 @@ mod tests {
         finish_round(&store, "quiet");
         add(&store, "played", 2);
         (0..9).for_each(|_| finish_round(&store, "played"));
-        (0..9).for_each(|number| add(&store, &number.to_string(), 2));
+        (0..9).for_each(|number| add_at(&store, &number.to_string(), 2, number * DAY));
         let kept = ["quiet", "played", "6", "7", "8"].map(|token| store.table(token).is_ok());
         assert_eq!(kept, [true, true, false, true, true]);
         let sql = "SELECT count(*), count(DISTINCT visitor) FROM games";
         let counts =
             store.connection().query_row(sql, [], |row| Ok([row.get::<_, u8>(0)?, row.get(1)?]));
         assert_eq!(counts, Ok([4, 2]));
+    }
+
+    #[test]
+    fn a_new_table_finds_room_among_used_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store { capacity: [3, 9], ..Store::open(folder.path()).unwrap() };
+        for token in ["1", "2", "3"] {
+            add(&store, token, 1);
+            finish_round(&store, token);
+        }
+        ["4", "5"].into_iter().for_each(|token| add_at(&store, token, 1, DAY));
+        let kept = ["1", "2", "3", "4", "5"].map(|token| store.table(token).is_ok());
+        assert_eq!(kept, [false, false, true, true, true]);
+    }
+
+    #[test]
+    fn games_are_listed_a_page_at_a_time_and_an_undo_takes_one_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path()).unwrap();
+        add(&store, "t", 1);
+        (0..LISTED + 1).for_each(|_| finish_round(&store, "t"));
+        let GameSession { version, round, .. } = store.table("t").unwrap();
+        let (point, undo) = ("h8".parse().unwrap(), Action::Undo { version: version + 2 });
+        for action in [Action::Move { point, version }, Action::Resign { round }, undo] {
+            store.change("t", 0, |session| session.act("a", &action, Presence::Here)).unwrap();
+        }
+        let first = store.games_of("a", None).unwrap();
+        let rest = store.games_of("a", first.last().map(|game| game.id)).unwrap();
+        assert_eq!([first.len(), rest.len()], [LISTED, 1]);
     }
 
     #[test]

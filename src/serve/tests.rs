@@ -4,12 +4,12 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::oneshot;
 use tungstenite::{Message, WebSocket};
 
-use super::limits::{REQUEST_TIME, SILENCE};
+use super::limits::{REQUEST_TIME, SILENCE, VISITOR_TIME};
 use super::{Proxies, Site, Store, serve};
 
 struct Server {
@@ -25,7 +25,10 @@ impl Server {
         let address = socket.local_addr().unwrap();
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let _data = tempfile::tempdir().unwrap();
-        let (site, store) = (Site::new(address, "", None), Store::open(_data.path()).unwrap());
+        let (site, store) = (
+            Site::new(address, "", "http://localhost".parse().ok()),
+            Store::open(_data.path()).unwrap(),
+        );
         runtime.spawn(serve(socket, site, Proxies::default(), store, None));
         let (_running, stopped) = oneshot::channel();
         let server = Self { address, runtime: runtime.handle().clone(), _running, _data };
@@ -103,6 +106,29 @@ fn pings_keep_a_socket_open_only_after_a_hello() {
     server.page();
     server.skip(SILENCE);
     assert!(is_closed(seated.get_mut()));
+}
+
+#[test]
+fn a_visitors_analysis_ends_at_its_limit() {
+    let server = Server::start();
+    let (mut socket, hello) = server.page();
+    let game = json!({ "rule": "caro", "size": "20", "moves": ["a1"] });
+    let request = json!({ "type": "analyse", "game": game, "lines": 1, "is_brief": false });
+    socket.send(hello).unwrap();
+    socket.send(Message::text(json!({ "id": 1, "request": request }).to_string())).unwrap();
+    let next_with = |socket: &mut WebSocket<TcpStream>, part: &str| loop {
+        let message: Value =
+            serde_json::from_slice(&socket.read().unwrap().into_data()).unwrap_or_default();
+        if let Some(found) = message.get(part) {
+            return found.clone();
+        }
+    };
+    next_with(&mut socket, "news");
+    for _ in 0..2 {
+        ping(&mut socket).unwrap();
+        server.skip(VISITOR_TIME / 2);
+    }
+    assert_eq!(next_with(&mut socket, "answer")["is_stopped"], true);
 }
 
 #[test]

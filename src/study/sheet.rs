@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::text::Text;
-use crate::game::{Color, Game, OpeningRule, Point, Rule, Size};
+use crate::game::{Color, Game, IllegalMove, OpeningRule, Point, Rule, Size};
 use crate::record::{Finish, Record, Rows};
 
 /// A [`Record`], less what no page shows.
@@ -49,6 +49,13 @@ impl Sheet {
 
     /// The game, up to where its rule ends it.
     pub fn game(&self) -> Result<Game, Text> {
+        // The rule judges only the moves up to the end.
+        let off_board = self.moves.iter().flatten().find(|&&point| !self.size.contains(point));
+        if let Some(&point) = off_board {
+            return Err(Text::plain(IllegalMove::OffBoard(point, self.size)));
+        } else if self.moves.len() > 2 * Size::MAX_AREA {
+            return Err(Text::plain("No game has so many moves."));
+        }
         self.record().to_game().map_err(Text::plain)
     }
 }

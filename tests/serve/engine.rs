@@ -58,6 +58,21 @@ fn a_public_servers_owner_is_whoever_has_its_link() {
 }
 
 #[test]
+fn the_computer_does_not_think_at_a_deserted_table() {
+    let server = Server::start();
+    let stranger = Client { forwarded_for: Some("192.0.2.1"), ..*server };
+    let mut page = stranger.page(&token(), "");
+    let wish = json!({ "rule": "caro", "size": "15", "opponent": "full", "names": ["Ann", ""] });
+    let action = json!({ "type": "move", "point": "h8", "version": 0 });
+    for table in (0..20).map(|_| token()) {
+        page.call(json!({ "type": "open", "table": table, "wish": wish })).unwrap();
+        page.call(json!({ "type": "act", "table": table, "action": action })).unwrap();
+    }
+    page.call(json!({ "type": "hint", "game": game(&["h8", "a1", "i8", "o1", "j8", "a15"]) }))
+        .unwrap();
+}
+
+#[test]
 fn a_stop_or_a_closed_page_frees_the_engine() {
     let server = Server::start();
     let stranger = Client { forwarded_for: Some("192.0.2.1"), ..*server };

@@ -65,7 +65,7 @@ fn version_1_opens_whole() {
     assert_eq!(seats.collect::<Vec<_>>(), [json!(["Ann", 1.0]), json!(["小林", 0.0])]);
     assert_eq!((page.until_moves(2), &page.view["round"]), (json!(["h8", "i9"]), &json!(1)));
     page.play("g7").unwrap();
-    let game = &page.call(json!({ "type": "games", "skipped": 0 })).unwrap()["games"][0]["game"];
+    let game = &page.call(json!({ "type": "games" })).unwrap()["games"][0]["game"];
     let result = json!({ "winner": "black", "forfeit": "resignation" });
     assert_eq!(
         [&game["rule"], &game["moves"], &game["result"]],

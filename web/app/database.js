@@ -12,8 +12,8 @@ let opened;
 function open() {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open("kaya", 1);
-    request.onupgradeneeded = () => SHELVES.forEach((name) => request.result.createObjectStore(name, { autoIncrement: true }));
-    request.onsuccess = () => resolve(request.result);
+    request.onupgradeneeded = () => SHELVES.forEach((name) => request.result.createObjectStore(name));
+    request.onsuccess = () => resolve(Object.assign(request.result, { onclose: () => (opened = undefined) }));
     request.onerror = () => reject(request.error);
   });
 }
@@ -34,6 +34,7 @@ export async function transact(work) {
     });
     return request.result;
   } catch (error) {
+    opened = undefined;
     throw new Error(t("This browser cannot save anything here: {0}", String(error)), { cause: error });
   }
 }

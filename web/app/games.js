@@ -5,7 +5,7 @@ import { byId, html, svg } from "../shared/dom.js";
 import { deleteStudy, listStudies } from "./analysis/saving.js";
 import { button, confirmed, notices, showOnly } from "./controls.js";
 import { call } from "./host.js";
-import { say, t } from "./language.js";
+import { say, t, versus } from "./language.js";
 import { addressOf, resultText, sceneOf, setting } from "./sheet.js";
 
 const notify = notices("games-notice");
@@ -27,9 +27,6 @@ function entry(href, game, title, ...lines) {
   return html("li", { class: "card" }, html("a", { href }, board, html("div", {}, html("b", {}, title), ...details)));
 }
 
-/** @type {(names: string[]) => string} */
-const versus = ([black, white]) => t("{0} against {1}", black || t("Black"), white || t("White"));
-
 /**
  * @param {AbortSignal} signal
  * @returns {Promise<void>}
@@ -44,18 +41,19 @@ async function listTables(signal) {
 
 /**
  * @param {AbortSignal} signal
+ * @param {number} [before] The id of the last game that is listed already.
  * @returns {Promise<void>}
  */
-async function listGames(signal) {
+async function listGames(signal, before) {
   showOnly({ "more-games": false });
-  const { games, has_more } = await call("games", { skipped: byId("game-list").childElementCount }, { signal });
+  const { games, has_more } = await call("games", { before }, { signal });
   for (const { time, game } of games) {
     const when = new Date(1000 * time);
     const href = addressOf("review", { ...game, date: when.toISOString().slice(0, 10) });
     byId("game-list").append(entry(href, game, versus(game.names), resultText(game), TIME.format(when)));
   }
   showOnly({ "more-games": has_more });
-  byId("more-games").onclick = () => listGames(signal).catch(notify);
+  byId("more-games").onclick = () => listGames(signal, games.at(-1)?.id).catch(notify);
 }
 
 /**

@@ -111,5 +111,9 @@ function render(answer) {
   byId("puzzle-list").replaceChildren(...buttons);
 }
 
-byId("puzzle-retry").onclick = () => choose(current);
-byId("puzzle-next").onclick = () => choose(firstOpen());
+for (const id of ["puzzle-retry", "puzzle-next"]) {
+  byId(id).onclick = () => {
+    choose(id === "puzzle-next" ? firstOpen() : current);
+    picker.element.focus();
+  };
+}

@@ -129,9 +129,9 @@ interface Requests {
   act: [{ table: string; action: object }, null];
   leave: [{ table: string }, null];
   tables: [Empty, { table: string; view: View }[]];
-  games: [{ skipped: number }, { games: { time: number; game: Sheet }[]; has_more: boolean }];
+  games: [{ before?: number }, { games: { id: number; time: number; game: Sheet }[]; has_more: boolean }];
   book: [OfGame, { moves: BookMove[] } & Notes];
-  note: [OfGame & Notes, null];
+  note: [OfGame & { comment?: string; labels: Record<string, string> }, null];
   position: [OfGame, Facts];
   puzzles: [{ date: string }, Sheet[]];
   try_puzzle: [{ date: string; puzzle: number; point: string }, { correct: boolean; text: Words; line: string[]; fives: string[] }];

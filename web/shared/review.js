@@ -4,7 +4,7 @@ import { draw } from "./board.js";
 import { chart } from "./chart.js";
 import { html, reveal, svg } from "./dom.js";
 import { stepButtons } from "./steps.js";
-import { colorName, ruleName, say, sentences, t } from "./text.js";
+import { colorName, ruleName, say, sentences, t, versus } from "./text.js";
 
 /**
  * @typedef {object} ReviewedMove
@@ -60,14 +60,6 @@ function brief({ lost_the_game, fault, ignores }) {
  * @param {Review} review
  * @returns {string}
  */
-export function players({ names }) {
-  return t("{0} against {1}", names.black || t("Black"), names.white || t("White"));
-}
-
-/**
- * @param {Review} review
- * @returns {string}
- */
 function summary({ winner, resigned, draw: isDraw, losing_move }) {
   return sentences(
     resigned ? t("{0} resigned.", colorName(winner === "black" ? "white" : "black")) : "",
@@ -107,7 +99,7 @@ export class ReviewView {
     [this.#words, this.#game, this.#chart, this.#list].forEach((part) => part.replaceChildren());
     if (!review) return;
     const setting = `${ruleName(review.rule)} · ${review.width}×${review.height}`;
-    const names = html("b", { id: "players" }, players(review));
+    const names = html("b", { id: "players" }, versus([review.names.black, review.names.white]));
     this.#game.append(names, html("div", { id: "summary" }, summary(review)), html("div", { class: "faint" }, setting));
     for (const move of review.moves) {
       const cells = [html("span", {}, title(move)), html("span", {}, score(move))];

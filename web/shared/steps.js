@@ -30,7 +30,11 @@ export function stepButtons(screen, step) {
     ["ArrowRight", t("Next move"), 1, "M5.5 3l5 5-5 5"],
     ["End", t("Last move"), Infinity, "M12 3v10M4 3l5 5-5 5"],
   ];
-  onKey(screen, (event) => controls.some(([key, , stride]) => key === event.key && (step(stride), true)));
+  onKey(screen, (event) => {
+    const control = controls.find(([key]) => key === event.key);
+    if (control) step(control[2]);
+    return control !== undefined;
+  });
   const buttons = controls.map(([, label, stride, d]) => {
     const icon = svg("svg", { class: "icon", viewBox: "0 0 16 16" }, svg("path", { d }));
     const button = html("button", { "aria-label": label, title: label, "data-repeats": "" }, icon);

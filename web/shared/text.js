@@ -46,6 +46,9 @@ export function say(words) {
 /** @type {(color: string) => string} */
 export const colorName = (color) => (color === "black" ? t("Black") : t("White"));
 
+/** @type {(names: string[]) => string} */
+export const versus = ([black, white]) => t("{0} against {1}", black || t("Black"), white || t("White"));
+
 /** @type {(rule: string) => string} */
 export const ruleName = (rule) =>
   ({ standard: t("Standard"), renju: t("Renju"), caro: t("Caro"), "exact-caro": t("Exact caro") })[rule] ?? t("Freestyle");

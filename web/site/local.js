@@ -32,15 +32,20 @@ function change(table, request) {
     const old = await load(table);
     if (request.type === "new_session" && old) return null;
     if (request.type !== "new_session" && !old) throw new Error(t("This table has ended, or never was."));
-    const { session, view, finished } = await rules.call({ ...request, session: old?.session });
+    const { session, view } = await rules.call({ ...request, session: old?.session });
     await transact((shelf) => {
-      if (finished) shelf("games").add({ time: Math.floor(Date.now() / 1000), game: finished });
+      // A round is among the games while it has a result.
+      const [round, now] = [`${table} ${view.round}`, Date.now()];
+      if (view.game.result && view.game.moves.length) shelf("games").put({ id: now, time: Math.floor(now / 1000), game: view.game }, round);
+      else shelf("games").delete(round);
       return shelf("tables").put({ table, session, view, time: Date.now() }, table);
     });
     news.postMessage(table);
     return null;
   };
-  return (lastChange = lastChange.then(work, work));
+  // Only HTTPS and this computer have the locks that other pages heed too.
+  const inTurn = () => navigator.locks?.request(`kaya.${table}`, work) ?? work();
+  return (lastChange = lastChange.then(inTurn, inTurn));
 }
 
 /**
@@ -84,9 +89,9 @@ const OWN = {
     const all = await transact((shelf) => shelf("tables").getAll());
     return all.filter(({ view }) => view.version > 0).sort((one, other) => other.time - one.time).slice(0, LISTED);
   },
-  async games({ skipped }) {
-    const all = (await transact((shelf) => shelf("games").getAll())).reverse();
-    return { games: all.slice(skipped, skipped + LISTED), has_more: all.length > skipped + LISTED };
+  async games({ before = Infinity }) {
+    const all = (await transact((shelf) => shelf("games").getAll())).filter(({ id }) => id < before);
+    return { games: all.sort((one, other) => other.id - one.id).slice(0, LISTED), has_more: all.length > LISTED };
   },
 };
 

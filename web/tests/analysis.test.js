@@ -80,6 +80,15 @@ onBoth("a tree with comments and labels is walked by keys, outlasts a reload, an
   };
   await page.reload();
   await assertWhole();
+  await page.fill("#note", "");
+  await Promise.all([
+    page.waitForEvent("load"),
+    page.evaluate(() => {
+      for (const value of ["花月", "花月 <b>wins</b>"]) Object.assign(document.querySelector("#note"), { value }).dispatchEvent(new Event("input"));
+      location.reload();
+    }),
+  ]);
+  await assertWhole();
   await press(page, "File");
   for (const format of ["sgf", "lib"]) {
     await page.setInputFiles("#file", file(`kaya.${format}`, await saved(page, `#study-${format}`)));
@@ -100,6 +109,28 @@ onBoth("a tree with comments and labels is walked by keys, outlasts a reload, an
   await page.locator("#study-list .close").first().click();
   await page.click("#confirm");
   await page.locator("#study-list li").nth(2).waitFor({ state: "detached" });
+});
+
+onBoth("neither a held key, an old address nor a deletion changes a tree behind one's back", async ({ home }) => {
+  const page = await openBoard(home, "?moves=h8i9j11");
+  await press(page, "Games");
+  await press(page, "Analysis");
+  await press(page, "View");
+  await page.click("#rotate");
+  await hasStones(page, "h8", "i7", "k6");
+  await page.goBack();
+  await page.goBack();
+  await hasStones(page, "h8", "i7", "k6");
+  await shows(page, "tree", /^Start position1\. h82\. i73\. k6$/);
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("Delete");
+  await page.keyboard.up("Delete");
+  await press(page, "Games");
+  await shows(page, "study-list", "Moves in the tree: 2");
+  await page.click("#study-list .close");
+  await page.click("#confirm");
+  await page.locator("#study-list li").waitFor({ state: "detached" });
+  await press(page, "Analysis");
+  await shows(page, "tree", /^Start position$/);
 });
 
 onBoth("two tabs on one analysis lose nothing of each other's", async ({ home }) => {
@@ -129,8 +160,9 @@ onBoth("moves, links and files are pasted, opened and dropped", async ({ home })
   await paste(page, "https://elsewhere.example/#analysis?moves=c3");
   await hasStones(page, "c3");
 
-  await page.setInputFiles("#file", file("two.sgf", "(;SZ[9]RU[RIF];B[ee])(;SZ[11]RU[Caro];B[ak];W[kk])"));
+  await page.setInputFiles("#file", file("two.sgf", "(;SZ[9]RU[Soosyrv-8];B[ee])(;SZ[11]RU[Caro];B[ak];W[kk])"));
   await hasStones(page, "e5");
+  assert.equal(await page.inputValue("#opening-rule"), "soosyrv-8");
   await page.fill("#file-game", "2");
   await page.keyboard.press("Enter");
   await hasStones(page, "a1", "k1");
@@ -143,6 +175,11 @@ onBoth("moves, links and files are pasted, opened and dropped", async ({ home })
   await page.setInputFiles("#file", file("photo.png", [0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0, 1]));
   await shows(page, "analysis-notice", "This cannot be read");
   await hasStones(page, "a1", "b3");
+  await page.evaluate(() => {
+    const event = Object.assign(new Event("paste", { bubbles: true }), { clipboardData: { files: [], getData: () => "d4 e5" } });
+    document.body.dispatchEvent(event);
+  });
+  await hasStones(page, "d4", "e5");
   await page.goto(`${home}#analysis?size=99`);
   await shows(page, "analysis-notice", "bad value for size");
 });
@@ -180,10 +217,12 @@ onBoth("stones are set up, turned, numbered, shared and saved as a picture", asy
   await friend.locator(".forbidden[data-point=f10]").waitFor();
 });
 
-onBoth("a win is proved, and the proof answers any defence", async ({ home }) => {
+onBoth("a win is proved, and the proof answers any defence", async (host) => {
+  const { home } = host;
   const page = await openBoard(home, "?rule=renju&moves=h8a1h9o1i10");
   await page.click("#prove");
   await shows(page, "proof", "Proved: Black wins within");
+  await host.dropHalf?.();
   for (const defences = ["h10", "g8", "i9", "h7", "j11", "g10", "a3", "a5", "a7", "a9", "a11", "a13", "c1", "e1"]; ; ) {
     await shows(page, "turn", /White to move|wins/);
     if ((await page.textContent("#turn")).includes("wins")) break;
@@ -195,6 +234,10 @@ onBoth("a win is proved, and the proof answers any defence", async ({ home }) =>
     await addressHas(page, point);
   }
   await shows(page, "turn", "Black wins.");
+  await page.keyboard.press("ArrowLeft");
+  await marked(page, "win").waitFor();
+  await play(page, "o15");
+  await page.locator("#proof").waitFor({ state: "hidden" });
 
   await page.goto(`${home}#analysis?size=11&moves=f6`);
   await page.click("#prove");
@@ -239,12 +282,14 @@ onServer(
   (folder) => ["--book", join(folder, "book")],
 );
 
-onServer("the engine goes on after a restart of the server", async (server) => {
+onServer("clicks and the engine go on after a restart of the server", async (server) => {
   const page = await openBoard(server.home, "?moves=a1");
   await server.kill();
   await page.locator("#offline").waitFor();
+  for (const point of ["h8", "h9", "i9"]) await click(page, point);
   await press(page, "Think");
   await server.restart();
   await shows(page, "search-facts", "Depth");
+  await play(page, "g7");
   assert.equal(await page.isVisible("#offline"), false);
 });

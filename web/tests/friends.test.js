@@ -71,11 +71,14 @@ onServer("a guest is seated though the line drops, and in a second tab, and afte
   server.goSilent();
   await sitDown(guest);
   await play(host, "h8");
-  const tabs = [];
-  for (let count = 0; count < 9; count++) await shows((tabs[count] = await beside(guest)), "status", "Your move.");
-  await shows(guest, "status", "You have this table open in 8 other pages.");
-  await play(tabs[8], "h9");
-  await hasStones(host, "h8", "h9");
+  await host.close();
+  for (let drop = 0; drop < 9; drop++) {
+    await server.dropHalf();
+    await guest.locator("#offline").waitFor({ state: "hidden" });
+  }
+  await shows(guest, "status", "Your move.");
+  await play(await beside(guest), "h9");
+  await hasStones(guest, "h8", "h9");
 });
 
 onServer("the host hands an absent guest's seat to their other browser", async ({ home }) => {

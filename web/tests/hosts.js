@@ -8,6 +8,7 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
@@ -28,6 +29,7 @@ export class Server {
   /** While this is set, new connections go nowhere. */
   isDead = false;
   #pipes = [];
+  #silent = [];
 
   static async start(flags = () => []) {
     const server = new Server();
@@ -54,7 +56,18 @@ export class Server {
 
   /** The pages' sockets carry nothing more, and neither end is told. */
   goSilent() {
-    for (const [near, far] of this.#pipes.splice(0)) near.unpipe(far), far.unpipe(near);
+    for (const [near, far] of this.#pipes.splice(0)) {
+      near.unpipe(far);
+      far.unpipe(near);
+      this.#silent.push(near);
+    }
+  }
+
+  /** The pages' sockets close, but the server is not told. Resolves when one has dialled again. */
+  async dropHalf() {
+    this.goSilent();
+    this.#silent.splice(0).forEach((near) => near.destroy());
+    while (!this.#pipes.length) await setTimeout(20);
   }
 
   async kill() {

@@ -62,6 +62,8 @@ onBoth("a finished round keeps its address, its review and its files, and is lis
   await newGame(page, { opponent: "friend", "new-rule": "standard" }, "Ann", "Bo");
   await play(page, "h8", "a1", "i8", "o1", "j8", "a15", "k8");
   await resign(page);
+  await page.click("#undo");
+  await resign(page);
   assert.equal(await focused(page), "next");
   const review = await beside(page, new URL(await page.getAttribute("#to-review", "href"), home).href);
   await page.bringToFront();
@@ -85,7 +87,8 @@ onBoth("a finished round keeps its address, its review and its files, and is lis
   assert.deepEqual(await scores(page), ["1", "0"]);
   await press(page, "Games");
   await shows(page, "table-list", /Ann against Bo.*Round 2 · 1 : 0/);
-  await page.locator("#game-list a", { hasText: "Black wins by resignation." }).click();
+  await shows(page, "game-list", "Black wins by resignation.");
+  await page.locator("#game-list a").click();
   await shows(page, "players", "Ann against Bo");
 });
 

@@ -13,9 +13,11 @@ const REFRESH_MS = 1200;
 const rows = new Rows(byId("book-moves"));
 /** @type {import("./study.js").Stop | undefined} Only where there is a book. */
 let current;
-/** @type {Record<string, string> | undefined} Missing until they are read. */
-let labels;
-let timer = 0;
+/** @type {Record<string, string>} */
+let labels = {};
+/** @type {Map<import("./study.js").Stop, string>} The comments that wait for the write before theirs. */
+const unsent = new Map();
+let [mayWrite, isWriting, timer] = [false, false, 0];
 
 /**
  * @param {BookMove} move
@@ -32,16 +34,19 @@ function row({ point, value, depth, claim, games, games_score }) {
  * @returns {Promise<void>}
  */
 async function read({ game, signal }) {
+  const comment = field("book-comment");
+  const [typed, wasWriting] = [comment.value, isWriting];
   const page = await call("book", { game }, { signal });
   rows.show(page.moves.map(row));
   /** @type {(move: BookMove) => Mark[]} */
   const marks = ({ point, mirrors, value }) => (point ? [point, ...mirrors] : []).map((at) => ({ point: at, kind: "book", text: value ? valueText(value) : "" }));
   mark("book", page.moves.flatMap(marks));
   mark("bookLabels", labelMarks(page.labels));
-  // What is being typed stays.
-  if (!labels) field("book-comment").value = page.comment;
   labels = page.labels;
-  showOnly({ "book-comment": page.comment || !field("book-comment").readOnly });
+  // What has been typed meanwhile is newer.
+  if (comment.readOnly || (!wasWriting && comment.value === typed && page.comment !== typed)) comment.value = page.comment;
+  comment.readOnly = !mayWrite;
+  showOnly({ "book-comment": page.comment || mayWrite });
 }
 
 /** @returns {void} */
@@ -53,17 +58,27 @@ export function refreshBook() {
 }
 
 /**
- * Saves the note with the book's labels, after a change to those. An empty text removes one.
- * @param {Record<string, string>} [changes]
+ * @param {Record<string, string>} changed The labels. An empty one is removed.
  * @returns {Promise<void>}
  */
-async function write(changes) {
+async function writeLabels(changed) {
   const stop = current;
-  if (!stop || !labels) return;
-  const kept = Object.entries({ ...labels, ...changes }).filter(([, text]) => text);
-  await call("note", { game: stop.game, comment: field("book-comment").value, labels: Object.fromEntries(kept) });
+  if (!stop) return;
+  await call("note", { game: stop.game, labels: changed });
   notify(t("Saved in the book."));
   await read(stop);
+}
+
+/** @returns {Promise<void>} */
+async function writeComment() {
+  if (current) unsent.set(current, field("book-comment").value);
+  if (isWriting) return;
+  isWriting = true;
+  for (const [stop, comment] of unsent) {
+    unsent.delete(stop);
+    await call("note", { game: stop.game, comment, labels: {} }).catch(notify);
+  }
+  isWriting = false;
 }
 
 /**
@@ -71,19 +86,23 @@ async function write(changes) {
  * @returns {boolean} Whether the book had a label there, and may lose it.
  */
 export function removeBookLabel(point) {
-  if (!labels?.[point] || field("book-comment").readOnly) return false;
-  write({ [point]: "" }).catch(notify);
+  if (!labels[point] || !mayWrite) return false;
+  writeLabels({ [point]: "" }).catch(notify);
   return true;
 }
 
 onStop(async (stop) => {
   const { book } = await about;
   if (!book || stop.signal.aborted) return;
-  [current, labels, field("book-comment").value, field("book-comment").readOnly] = [stop, undefined, "", !book.may_write];
+  current = stop;
+  mayWrite = book.may_write;
+  labels = {};
+  // Nothing can be typed over a comment that has not been read.
+  Object.assign(field("book-comment"), { value: "", readOnly: true });
   rows.show([]);
-  showOnly({ book: true, "book-actions": book.may_write });
+  showOnly({ book: true, "book-actions": mayWrite });
   await stop.facts;
   read(stop).catch(notify);
 });
-byId("book-comment").onchange = () => write().catch(notify);
-byId("book-save").onclick = () => write(study.node.notes?.labels).catch(notify);
+byId("book-comment").oninput = writeComment;
+byId("book-save").onclick = () => writeLabels(study.node.notes?.labels ?? {}).catch(notify);

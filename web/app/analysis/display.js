@@ -1,7 +1,7 @@
 // What the analysis board shows: the position, and the marks that each part of the screen lays on it.
 
 import { byId } from "../../shared/dom.js";
-import { say } from "../language.js";
+import { colorName, say, t } from "../language.js";
 import { Picker } from "../picker.js";
 import { recall } from "../settings.js";
 import { mover, sceneOf } from "../sheet.js";
@@ -58,9 +58,10 @@ export function redraw() {
   picker.show(scene, color, node);
 }
 
-onStop(async ({ facts }) => {
+onStop(async ({ game, facts }) => {
   [layers, previewed, display.facts] = [{}, [], undefined];
   redraw();
+  byId("turn").textContent = t("{0} to move.", colorName(mover(game)));
   display.facts = await facts;
   byId("turn").textContent = say(display.facts.status);
   redraw();

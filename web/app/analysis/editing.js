@@ -10,22 +10,20 @@ import { removeBookLabel } from "./book.js";
 import { display, picker, redraw } from "./display.js";
 import { begin, gameAt, goTo, onStop, play, save, study } from "./study.js";
 
-/** @type {import("./study.js").Stop | undefined} */
-let current;
-/** Moves wait here for the host to judge the position before them, so that quick clicks keep their order. */
-let moves = Promise.resolve();
+/** @type {(string | null)[]} Quick clicks wait here until the host has judged the position before them. */
+let waiting = [];
 
 /**
- * @param {string | null} point
+ * @param {(string | null)[]} points
  * @returns {void}
  */
-function move(point) {
-  moves = moves.then(async () => {
-    if (!current) return;
-    const { facts, signal, game } = current;
-    const known = await Promise.race([facts, new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)))]);
-    if (known?.result === null && !sceneOf(game).stones.some((stone) => stone.point === point)) play(point);
-  });
+function move(...points) {
+  waiting.push(...points);
+  while (display.facts && waiting.length) {
+    const point = waiting.shift() ?? null;
+    const isFree = !sceneOf(gameAt()).stones.some((stone) => stone.point === point);
+    if (isFree && display.facts.result === null) play(point);
+  }
 }
 
 /**
@@ -49,7 +47,7 @@ function change(fields) {
   study.sheet = { ...study.sheet, ...fields };
   for (const node of study.root.walk()) node.percent = undefined;
   goTo();
-  void save();
+  save();
 }
 
 /**
@@ -62,7 +60,7 @@ function toggleLabel(point) {
   const letter = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((one) => !Object.values(labels).includes(one)) ?? "*";
   study.node.annotate({ labels: old ? labels : { ...labels, [point]: field("label-text").value.trim() || letter } });
   redraw();
-  void save();
+  save();
 }
 
 /**
@@ -83,7 +81,7 @@ function transform(image, isTransposed) {
   const [black, white] = study.sheet.stones.map((points) => points.map(moved));
   study.sheet = { ...study.sheet, size: `${next.width}x${next.height}`, stones: [black, white] };
   goTo();
-  void save();
+  save();
 }
 
 /**
@@ -119,10 +117,12 @@ picker.onPick = (point) => {
   else if (old) setUp(others, mover(game));
 };
 
-onStop((stop) => {
-  current = stop;
-  [field("study-width").value, field("study-height").value] = stop.game.size.split("x");
-  field("study-rule").value = stop.game.rule;
+onStop(async ({ game, facts, isPlayed }) => {
+  [field("study-width").value, field("study-height").value] = game.size.split("x");
+  field("study-rule").value = game.rule;
+  if (!isPlayed) waiting = [];
+  await facts;
+  move();
 });
 for (const one of byId("tools").querySelectorAll("button")) one.onclick = () => choose(one.dataset.tool ?? "move");
 for (const id of ["study-width", "study-height"]) byId(id).append(...SIDES.map((side) => new Option(`${side}`)));

@@ -65,42 +65,63 @@ async function fillChart(line, signal) {
  * @returns {Promise<void>}
  */
 async function think(stop) {
-  const [{ node, game }, own] = [stop, (search = new AbortController())];
-  const [{ signal }, isOn] = [own, recall("engine") !== "off" && !isProving()];
+  const { node, game } = stop;
+  const isOn = recall("engine") !== "off" && !isProving();
+  const own = (search = new AbortController());
+  const { signal } = own;
   stop.signal.addEventListener("abort", () => own.abort());
   lines.show([]);
   byId("search-facts").textContent = t("Thinking…");
   showOnly({ engine: isOn });
   showThinking(isOn);
+
   const { result } = await stop.facts;
-  if (result !== null) [node.percent, byId("engine").hidden] = [result, true];
+  const searches = isOn && result === null;
+  node.percent = result ?? node.percent;
+  showOnly({ engine: searches });
   drawChart();
-  if (isProving()) return result === null ? followProof(stop) : undefined;
+  if (isProving()) return followProof(stop, result !== null);
 
   let deepest = 0;
   /** @type {(analysis: Analysis) => void} The long search starts again from depth 1. */
-  const onNews = (analysis) => void (analysis.depth >= deepest && ((deepest = analysis.depth), show(stop, analysis)));
-  const [request, line] = [{ game, lines: Number(field("line-count").value) }, node.line()];
-  const [isOpen, hasGaps] = [isOn && result === null, isOn && line.slice(1).filter((step) => step.percent === undefined).length > 2];
-  if (isOpen && (hasGaps || wantsAdvice(game))) onNews(await call("analyse", { ...request, is_brief: true }, { signal, onNews }));
-  if (hasGaps) await fillChart(line, signal);
+  const onNews = (analysis) => {
+    if (analysis.depth >= deepest) show(stop, analysis);
+    deepest = Math.max(deepest, analysis.depth);
+  };
+  const request = { game, lines: Number(field("line-count").value) };
+  const hasGaps = isOn && node.line().slice(1).filter((step) => step.percent === undefined).length > 2;
+  if (searches && (hasGaps || wantsAdvice(game))) onNews(await call("analyse", { ...request, is_brief: true }, { signal, onNews }));
+  if (hasGaps) await fillChart(node.line(), signal);
   if (wantsAdvice(game)) await advise(game, stop.signal);
-  if (isOpen) show(stop, await call("analyse", { ...request, is_brief: false }, { signal, onNews }));
-  showThinking(false);
+  if (searches) show(stop, await call("analyse", { ...request, is_brief: false }, { signal, onNews }));
+  if (!signal.aborted) showThinking(false);
 }
 
 /** @returns {void} */
 export function toggleEngine() {
   const wasThinking = byId("think").dataset.thinking === "true";
   remember("engine", wasThinking ? "off" : "on");
-  if (!wasThinking) return endProof(), goTo();
-  search.abort();
-  showThinking(false);
-  showOnly({ engine: byId("lines").childElementCount });
-  refreshBook();
+  if (wasThinking) {
+    search.abort();
+    showThinking(false);
+    showOnly({ engine: byId("lines").childElementCount });
+    refreshBook();
+  } else {
+    endProof();
+    goTo();
+  }
 }
 
-onStop((stop) => think(stop).catch((error) => (showThinking(false), showOnly({ engine: false }), notify(error))));
+onStop(async (stop) => {
+  try {
+    await think(stop);
+  } catch (error) {
+    endProof();
+    showThinking(false);
+    showOnly({ engine: false });
+    notify(error);
+  }
+});
 byId("think").onclick = toggleEngine;
 byId("line-count").append(...["1", "2", "3", "5", "8", "16"].map((count) => new Option(count, count, false, count === (recall("lines") || "3"))));
 byId("line-count").onchange = () => {

@@ -7,7 +7,7 @@ import { say, t } from "../language.js";
 import { picker } from "./display.js";
 import { pictureOf } from "./picture.js";
 import { begin, gameAt, notify, onStop, positionAddress, study } from "./study.js";
-import { flatten, grow } from "./tree.js";
+import { flatten, grow, movesTo } from "./tree.js";
 
 /** The host's limit, which is told here before a large file has travelled. */
 const LARGEST_MB = 16;
@@ -33,7 +33,8 @@ async function load(file, isPasted, number = 1) {
   // A game opens at its end, and a library at its start or where it says.
   const isLibrary = nodes.length > game.moves.length + 1 && !game.result;
   const start = [...root.walk()].find((node) => node.notes?.is_start) ?? root;
-  begin({ ...game, moves: isLibrary ? start.path().slice(1).map(({ point }) => point) : game.moves }, root);
+  const opening_rule = game.opening_rule?.toLowerCase() ?? null;
+  begin({ ...game, opening_rule, moves: isLibrary ? movesTo(start) : game.moves }, root, collection?.file === file && collection.study === study.id);
   collection = games > 1 ? { file, isPasted, study: study.id } : undefined;
   Object.assign(field("file-game"), { value: number, max: games });
   byId("file-game-count").textContent = `/ ${games}`;
@@ -61,7 +62,9 @@ byId("paste-form").onsubmit = (event) => {
   paste(field("pasted").value);
 };
 byId("pasted").onkeydown = (event) => {
-  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault(), paste(field("pasted").value);
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  paste(field("pasted").value);
 };
 document.addEventListener("paste", ({ target, clipboardData }) => {
   if (screen.hidden || !clipboardData || (target instanceof Element && target.closest("input, textarea"))) return;

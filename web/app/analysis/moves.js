@@ -39,7 +39,7 @@ export async function prune() {
   if (!node.parent || (isLarge && !(await confirmed(t("Delete this move, with its comment and all that follows it?"), t("Delete"))))) return;
   [node.parent.children, node.parent.next] = [node.parent.children.filter((child) => child !== node), undefined];
   goTo(node.parent);
-  void save();
+  save();
 }
 
 /** @returns {void} */
@@ -48,7 +48,7 @@ function promote() {
     if (node.parent) node.parent.children = [node, ...node.parent.children.filter((child) => child !== node)];
   }
   goTo();
-  void save();
+  save();
 }
 
 /** @returns {void} */
@@ -65,7 +65,7 @@ export function drawChart() {
  */
 function chip(node, number = "") {
   const label = node.parent ? `${number}${node.point ?? t("pass")}` : t("Start position");
-  const one = button(label, () => (goTo(node), /** @type {HTMLElement | null} */ (byId("tree").querySelector("[aria-current]"))?.focus()));
+  const one = button(label, () => goTo(node));
   one.classList.toggle("noted", Boolean(node.notes?.comment || node.notes?.is_marked));
   one.ariaCurrent = node === study.node ? "true" : null;
   return one;
@@ -84,7 +84,9 @@ function withOthers(node) {
 
 onStop(({ node }) => {
   const line = node.line();
+  const hadFocus = byId("tree").contains(document.activeElement);
   byId("tree").replaceChildren(...line.flatMap(withOthers));
+  if (hadFocus) /** @type {HTMLElement} */ (byId("tree").querySelector("[aria-current]")).focus();
   reveal(byId("tree"));
   field("note").value = node.notes?.comment ?? "";
   /** @type {(path: Node[]) => boolean} */
@@ -98,7 +100,7 @@ onStop(({ node }) => {
 });
 byId("note").oninput = () => {
   study.node.annotate({ comment: field("note").value });
-  void save();
+  save();
 };
 byId("promote").onclick = promote;
 byId("prune").onclick = prune;

@@ -78,5 +78,5 @@ byId("declared").onchange = () => goTo();
 byId("opening-rule").onchange = () => {
   study.sheet = { ...study.sheet, opening_rule: field("opening-rule").value || null };
   goTo();
-  void save();
+  save();
 };

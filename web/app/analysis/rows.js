@@ -42,8 +42,11 @@ export class Rows {
   #item(place) {
     const line = html("button", { class: "line", "aria-pressed": "false" }, html("span"), html("span"));
     let isHovered = false;
-    line.onpointermove = (event) => event.pointerType === "mouse" && ((isHovered = true), place === this.#shown || this.#preview(place));
-    line.onpointerleave = (event) => event.pointerType === "mouse" && ((isHovered = false), this.#preview(-1));
+    line.onpointermove = line.onpointerleave = ({ type, pointerType }) => {
+      if (pointerType !== "mouse" || isHovered === (type === "pointermove")) return;
+      isHovered = !isHovered;
+      this.#preview(isHovered ? place : -1);
+    };
     line.onblur = () => place === this.#shown && this.#preview(-1);
     // A mouse has seen the line already, so its click plays the first move.
     line.onclick = (event) => (isHovered && event.detail ? play(this.#rows[place].moves[0]) : this.#preview(place === this.#shown ? -1 : place));

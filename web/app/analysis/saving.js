@@ -1,7 +1,7 @@
 // The analyses that this browser keeps.
 
 import { transact } from "../database.js";
-import { randomToken } from "../settings.js";
+import { randomToken, recall, remember } from "../settings.js";
 
 /**
  * What a list needs to know of one. Its tree is on a shelf of its own.
@@ -15,8 +15,26 @@ import { randomToken } from "../settings.js";
 
 const PAGE = randomToken();
 
+/**
+ * A page that is closing cannot wait for the database, so it leaves its last change for the next page to save.
+ * @param {Parameters<typeof saveStudy>} change
+ * @returns {void}
+ */
+export function leaveForNextPage(...change) {
+  remember("unsaved", JSON.stringify([...change, PAGE]));
+}
+
+/** @returns {Promise<void>} */
+async function saveLeftOver() {
+  const change = recall("unsaved");
+  if (!change) return;
+  await saveStudy(.../** @type {Parameters<typeof saveStudy>} */ (JSON.parse(change)));
+  remember("unsaved", "");
+}
+
 /** @returns {Promise<Saved[]>} Latest first. */
 export async function listStudies() {
+  await saveLeftOver();
   return (await transact((shelf) => shelf("studies").getAll())).sort((one, other) => other.time - one.time);
 }
 
@@ -25,10 +43,9 @@ export async function listStudies() {
  * @returns {Promise<{saved: Saved, nodes: FlatNode[]} | undefined>}
  */
 export async function loadStudy(id) {
-  /** @type {IDBRequest<FlatNode[]> | undefined} */
-  let tree;
-  const saved = await transact((shelf) => ((tree = shelf("trees").get(id)), shelf("studies").get(id)));
-  return saved && tree && { saved, nodes: tree.result };
+  await saveLeftOver();
+  const [saved, nodes] = await Promise.all([transact((shelf) => shelf("studies").get(id)), transact((shelf) => shelf("trees").get(id))]);
+  return saved && nodes && { saved, nodes };
 }
 
 /**
@@ -37,17 +54,24 @@ export async function loadStudy(id) {
  * @param {number} loaded The time of the version that this one grew from.
  * @param {Sheet} game
  * @param {FlatNode[]} nodes
+ * @param {string} [writer]
  * @returns {Promise<unknown>}
  */
-export function saveStudy(id, loaded, game, nodes) {
+export function saveStudy(id, loaded, game, nodes, writer = PAGE) {
   return transact((shelf) => {
     /** @type {(saved: Saved, tree: FlatNode[]) => void} */
-    const put = (saved, tree) => void (shelf("studies").put(saved, saved.id), shelf("trees").put(tree, saved.id));
-    const [old, own] = [shelf("studies").get(id), { id, writer: PAGE, time: Date.now(), game, moves: nodes.length - 1 }];
+    const put = (saved, tree) => {
+      shelf("studies").put(saved, saved.id);
+      shelf("trees").put(tree, saved.id);
+    };
+    const [old, own] = [shelf("studies").get(id), { id, writer, time: Date.now(), game, moves: nodes.length - 1 }];
     old.onsuccess = () => {
-      if (!old.result || old.result.writer === PAGE || old.result.time === loaded) return put(own, nodes);
+      if (!old.result || old.result.writer === writer || old.result.time === loaded) return put(own, nodes);
       const theirs = shelf("trees").get(id);
-      theirs.onsuccess = () => (put({ ...old.result, id: randomToken() }, theirs.result), put(own, nodes));
+      theirs.onsuccess = () => {
+        put({ ...old.result, id: randomToken() }, theirs.result);
+        put(own, nodes);
+      };
     };
     return old;
   });
@@ -58,5 +82,8 @@ export function saveStudy(id, loaded, game, nodes) {
  * @returns {Promise<unknown>}
  */
 export function deleteStudy(id) {
-  return transact((shelf) => (shelf("trees").delete(id), shelf("studies").delete(id)));
+  return transact((shelf) => {
+    shelf("trees").delete(id);
+    return shelf("studies").delete(id);
+  });
 }

@@ -25,9 +25,10 @@ for (const clicked of drawers) {
 }
 
 byId("analysis-lead").append(stepButtons(screen, step));
-onKey(screen, ({ key, target }) => {
+onKey(screen, ({ key, target, repeat }) => {
   const isOnControl = target instanceof Element && target.closest("button, a");
   const action = { ArrowUp: () => switchVariation(-1), ArrowDown: () => switchVariation(1), Delete: prune, " ": isOnControl ? undefined : toggleEngine }[key];
-  action?.();
+  // A held Delete would eat a whole line, a move at a time.
+  if (!repeat || key.startsWith("Arrow")) action?.();
   return action !== undefined;
 });

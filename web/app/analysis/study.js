@@ -1,11 +1,12 @@
 // The analysis that is open: its tree, the position on the board, and the address and the copy on disk that follow them.
 
+import { byId } from "../../shared/dom.js";
 import { notices } from "../controls.js";
 import { call } from "../host.js";
 import { t } from "../language.js";
 import { randomToken, recall, remember } from "../settings.js";
 import { addressOf, blankSheet, sheetIn } from "../sheet.js";
-import { loadStudy, saveStudy } from "./saving.js";
+import { leaveForNextPage, loadStudy, saveStudy } from "./saving.js";
 import { Node, flatten, grow, movesTo } from "./tree.js";
 
 /**
@@ -21,14 +22,15 @@ import { Node, flatten, grow, movesTo } from "./tree.js";
 export const notify = notices("analysis-notice");
 const root = new Node();
 /** `sheet` has the start, and no moves. `loaded` is the time of the saved version that was opened. */
-export const study = { id: randomToken(), loaded: 0, sheet: blankSheet(), root, node: root };
+export const study = { id: randomToken(), loaded: 0, isEdited: false, sheet: blankSheet(), root, node: root };
 
 /** @type {((stop: Stop) => void)[]} */
 const listeners = [];
 let stay = new AbortController();
 /** @type {AbortSignal} It comes when the screen is left. */
 let visit = AbortSignal.abort();
-let [isSaving, isUnsaved, addressTimer] = [false, false, 0];
+/** `writes` counts those under way, and `isUnsaved` says that a change has come since the last began. */
+let [writes, isUnsaved, addressTimer] = [0, false, 0];
 
 /** @type {(listener: (stop: Stop) => void) => void} */
 export const onStop = (listener) => void listeners.push(listener);
@@ -50,6 +52,7 @@ export function goTo(node = study.node, isPlayed = false) {
   if (visit.aborted) return;
   stay = new AbortController();
   writeAddress();
+  if (byId("analysis-notice").classList.contains("alarm")) notify("");
   const [game, { signal }] = [gameAt(), stay];
   /** @type {Promise<Facts>} */
   const facts = new Promise((resolve) => call("position", { game }, { signal }).then(resolve, notify));
@@ -61,30 +64,35 @@ export function goTo(node = study.node, isPlayed = false) {
  * @returns {void}
  */
 function writeAddress() {
-  const write = () => visit.aborted || history.replaceState({ study: study.id }, "", positionAddress());
-  if (addressTimer) clearTimeout(addressTimer);
-  else write();
-  addressTimer = setTimeout(() => ((addressTimer = 0), write()), 300);
+  if (addressTimer) return;
+  const address = positionAddress();
+  if (visit.aborted || (location.hash === address && history.state?.study === study.id)) return;
+  history.replaceState({ study: study.id }, "", address);
+  addressTimer = setTimeout(() => {
+    addressTimer = 0;
+    writeAddress();
+  }, 350);
 }
 
 /**
  * Saves the tree after a change. Changes that come during a write share the next.
- * @returns {Promise<void>}
+ * @returns {void}
  */
-export async function save() {
-  isUnsaved = true;
-  if (isSaving) return;
-  isSaving = true;
-  while (isUnsaved) await write();
-  isSaving = false;
+export function save() {
+  study.isEdited = isUnsaved = true;
+  if (!writes) void write();
 }
 
-/** @returns {Promise<unknown>} */
-function write() {
+/** @returns {Promise<void>} */
+async function write() {
   isUnsaved = false;
+  writes++;
   remember("study", study.id);
-  return saveStudy(study.id, study.loaded, gameAt(), flatten(study.root)).catch(notify);
+  await saveStudy(study.id, study.loaded, gameAt(), flatten(study.root)).catch(notify);
+  if (--writes === 0 && isUnsaved) await write();
 }
+
+addEventListener("pagehide", () => writes && leaveForNextPage(study.id, study.loaded, gameAt(), flatten(study.root)));
 
 /**
  * Plays moves from the position on the board.
@@ -94,7 +102,7 @@ function write() {
 export function play(...moves) {
   notify("");
   goTo(follow(study.node, moves), true);
-  void save();
+  save();
 }
 
 /** @type {(from: Node, moves: (string | null)[]) => Node} */
@@ -108,25 +116,56 @@ const follow = (from, moves) => moves.reduce((node, point) => node.child(point),
  * @returns {void}
  */
 function adopt(id, loaded, game, tree) {
-  if (isUnsaved) void write();
-  Object.assign(study, { id, loaded, sheet: { ...game, moves: [] }, root: tree, node: follow(tree, game.moves) });
+  Object.assign(study, { id, loaded, isEdited: loaded > 0, sheet: { ...game, moves: [] }, root: tree, node: follow(tree, game.moves) });
+  remember("study", id);
+  if (!loaded && (tree.children.length || tree.notes || game.stones.flat().length)) void write();
 }
 
 /**
  * Opens another analysis. The one that was open stays saved, and Back returns to it.
  * @param {Sheet} game
  * @param {Node} [tree]
+ * @param {boolean} [mayReplace] Whether it takes that one's place instead, if nothing was changed there.
  * @returns {void}
  */
-export function begin(game, tree = new Node()) {
+export function begin(game, tree = new Node(), mayReplace = false) {
   if (visit.aborted) return;
-  history.replaceState({ study: study.id }, "", positionAddress());
-  history.pushState(null, "");
-  adopt(randomToken(), 0, game, tree);
-  remember("study", study.id);
+  if (isUnsaved) void write();
+  const id = mayReplace && !study.isEdited ? study.id : randomToken();
+  if (id !== study.id) {
+    history.replaceState({ study: study.id }, "", positionAddress());
+    history.pushState({ study: id }, "");
+  }
+  adopt(id, 0, game, tree);
   notify("");
   goTo();
-  if (tree.children.length || tree.notes || game.stones.flat().length) void save();
+}
+
+/**
+ * An id that a game has each time it is handed over, so that it opens with the variations of the last time.
+ * @param {Sheet} game
+ * @returns {string}
+ */
+function idOf(game) {
+  const hash = [...addressOf("analysis", game)].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 16777619), 0);
+  return game.moves.length ? `game${hash >>> 0}` : randomToken();
+}
+
+/**
+ * Opens a saved analysis, at the `addressed` position if it has that. It may have been turned or cut since.
+ * @param {string} id
+ * @param {Sheet | undefined} addressed
+ * @param {boolean} mustFit Whether to leave it shut if it lacks that position.
+ * @returns {Promise<(() => void) | "unfit" | undefined>} What opens it, if there is one.
+ */
+async function findSaved(id, addressed, mustFit) {
+  const found = await loadStudy(id);
+  if (!found) return undefined;
+  const [{ game, time }, tree] = [found.saved, grow(found.nodes)];
+  /** @type {(sheet: Sheet) => string} */
+  const start = ({ rule, size, stones, first }) => JSON.stringify([rule, size, stones, first]);
+  const fits = addressed && start(addressed) === start(game) && tree.find(addressed.moves);
+  return !fits && mustFit ? "unfit" : () => adopt(id, time, fits ? { ...game, moves: addressed.moves } : game, tree);
 }
 
 /**
@@ -136,28 +175,31 @@ export function begin(game, tree = new Node()) {
  */
 export async function arrive({ path, query, signal }) {
   signal.addEventListener("abort", () => stay.abort());
-  notify("");
+  if (isUnsaved) void write();
+  /** @type {unknown} */
+  let trouble = "";
   /** @type {Sheet | undefined} */
   let addressed;
   try {
     if (query.size) addressed = sheetIn(query);
   } catch (error) {
-    notify(error);
+    trouble = error;
   }
-  const id = path || history.state?.study || (query.size ? "" : recall("study"));
-  const found = id ? await loadStudy(id).catch(notify) : undefined;
-  if (signal.aborted) return;
-  if (path && !found) notify(new Error(t("This analysis is not in this browser. Its link to a position is under File.")));
-  if (found) {
-    // The address is newer than the saved position, unless the board has been turned or set up since.
-    const [{ game, time }, start] = [found.saved, /** @type {(sheet: Sheet) => string} */ (sheet) => String([sheet.size, sheet.stones.map(String), sheet.first])];
-    adopt(id, time, addressed && start(addressed) === start(game) ? { ...game, moves: addressed.moves } : game, grow(found.nodes));
-  } else if (addressed || query.size || id !== study.id) {
-    adopt(randomToken(), 0, addressed ?? blankSheet(), new Node());
+  const known = path || history.state?.study || (query.size ? "" : recall("study"));
+  const id = known || idOf(addressed ?? blankSheet());
+  try {
+    const open = await findSaved(id, addressed, !known);
+    if (signal.aborted) return;
+    if (typeof open === "function") open();
+    else adopt(open === "unfit" ? randomToken() : id, 0, addressed ?? blankSheet(), new Node());
+    if (path && !open) trouble = new Error(t("This analysis is not in this browser. Its link to a position is under File."));
+  } catch (error) {
+    // With no storage, what is in memory is all there is.
+    if (signal.aborted) return;
+    if (addressed && id !== study.id) adopt(id, 0, addressed, new Node());
+    trouble = error;
   }
-  remember("study", study.id);
   visit = signal;
   goTo(study.node.path()[Number(query.get("at") ?? NaN)]);
-  // A game that was handed over whole would be lost with the next change of address.
-  if (!found && study.root.children.length) void save();
+  notify(trouble);
 }

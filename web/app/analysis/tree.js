@@ -32,6 +32,15 @@ export class Node {
     return this.children.find((child) => child.point === point) ?? new Node(this, point);
   }
 
+  /**
+   * The node after some moves, if the tree has them.
+   * @param {(string | null)[]} moves
+   * @returns {Node | undefined}
+   */
+  find(moves) {
+    return moves.reduce((node, point) => node?.children.find((child) => child.point === point), /** @type {Node | undefined} */ (this));
+  }
+
   /** @returns {Node[]} From the root to here. */
   path() {
     const path = [];
