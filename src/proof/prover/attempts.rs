@@ -37,9 +37,9 @@ impl Worker<'_, '_> {
         let (_, mut win) = self.checker.begin_attack(attack)?;
 
         let mut state = self.shared.lock();
-        let (is_known, status) = (state.solved.contains_key(&hash), &mut state.status);
-        if ply == 0 && std::mem::replace(&mut status.attack, attack) != attack {
-            (status.defences, status.beaten) = Default::default();
+        let is_known = state.solved.contains_key(&hash);
+        if ply == 0 {
+            state.status.begin(attempt.attack);
         }
         drop(state);
         self.frames.push(Frame { hash, ply, attempt, start: self.work(), is_known });
@@ -65,7 +65,8 @@ impl Worker<'_, '_> {
         setback: Option<Setback>,
     ) -> Result<Attempt, Halt> {
         let (board, ply) = (&self.checker.line.board, self.checker.line.steps.len());
-        let mut last = self.shared.lock().attempts.get(&board.key()).copied();
+        let (hash, has_failed) = (board.key(), setback.is_some());
+        let mut last = self.shared.lock().attempts.get(&hash).copied();
         let mut cause = Cause::Effort;
         match setback {
             // Another thread may have dealt with the same setback.
@@ -84,6 +85,11 @@ impl Worker<'_, '_> {
                 return Ok(attempt);
             }
             self.review()?;
+            // Rather than repeat another thread's deeper search, start on the best move so far.
+            let best = last.filter(|last| !has_failed && last.is_promising());
+            if let Some(attempt) = best.filter(|_| self.is_being_searched(hash)) {
+                return Ok(attempt);
+            }
             let attempt = self.choose(ply, last, std::mem::replace(&mut cause, Cause::Effort))?;
             if attempt.is_doubtful {
                 return Err(Halt::Doubt);
@@ -98,10 +104,12 @@ impl Worker<'_, '_> {
         line.rewind_to(ply);
         // The network would read the order of the moves, with its passes.
         let board = line.board.with_side(line.board.side());
+        self.shared.lock().searching.insert(board.key());
         let chosen = self.chooser.choose(&board, last, cause);
         self.check_limits()?;
-        let attempt = chosen.ok_or(Halt::Hopeless)?;
         let mut state = self.shared.lock();
+        state.searching.remove(&board.key());
+        let attempt = chosen.ok_or(Halt::Hopeless)?;
         let kept = state.attempts.entry(board.key()).or_insert(attempt);
         // Another thread may have searched it meanwhile.
         if kept.nodes < attempt.nodes {
@@ -109,12 +117,19 @@ impl Worker<'_, '_> {
         }
         let attempt = *kept;
         log::debug!("after {:?}: {cause:?}, then {attempt:?}", line.steps);
+        if ply == 0 && attempt.is_promising() {
+            state.status.begin(attempt.attack);
+        }
         state.status.line = line.steps;
         drop(state);
         if attempt.is_ripe && attempt.nodes >= WORTH_RESUMING {
             self.task.archive.save_attempt(&board, attempt.attack, attempt.nodes)?;
         }
         Ok(attempt)
+    }
+
+    fn is_being_searched(&self, hash: u64) -> bool {
+        self.shared.lock().searching.contains(&hash)
     }
 
     fn check_limits(&self) -> Result<(), Halt> {
@@ -138,7 +153,9 @@ impl Worker<'_, '_> {
                 return Err(Halt::Unwind(ply));
             }
             let newer = match newer {
-                None if self.work() - start > attempt.allowance() => {
+                None if self.work() - start > attempt.allowance()
+                    && !self.is_being_searched(hash) =>
+                {
                     match self.choose(ply, Some(attempt), Cause::Effort) {
                         Err(Halt::Hopeless) => attempt.unripe(),
                         chosen => chosen?,

@@ -67,6 +67,11 @@ impl Attempt {
         Self { is_ripe: false, ..self }
     }
 
+    /// Whether more than a glance says that it may win, be it ripe or not.
+    pub fn is_promising(&self) -> bool {
+        self.nodes > FIRST_NODES && !self.is_doubtful
+    }
+
     /// The work after which the position is searched again.
     pub fn allowance(&self) -> u64 {
         self.nodes.saturating_mul(PATIENCE * SEARCH_NODE)

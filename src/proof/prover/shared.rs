@@ -17,7 +17,7 @@ use crate::resources::{StopSignal, Stopwatch};
 pub struct Status {
     /// Whose win is sought.
     pub winner: Option<Color>,
-    /// The attack that is being tried first, unless the defender moves first.
+    /// The first attack, once one looks like winning. There is none if the defender moves first.
     pub attack: Option<Point>,
     /// The first defences that the task takes on, without mirror images and those that lose as a
     /// pass does.
@@ -28,6 +28,15 @@ pub struct Status {
     pub positions: u64,
     /// The line in which a thread last chose an attack.
     pub line: Vec<Option<Point>>,
+}
+
+impl Status {
+    /// Notes the first attack. What was done for another no longer counts.
+    pub(super) fn begin(&mut self, attack: Point) {
+        if self.attack.replace(attack) != Some(attack) {
+            (self.defences, self.beaten) = Default::default();
+        }
+    }
 }
 
 /// A plan for one position.
@@ -64,6 +73,8 @@ pub struct State {
     pub attempts: AHashMap<u64, Attempt>,
     /// The positions that some thread is in.
     pub busy: AHashSet<u64>,
+    /// The positions that some thread is searching.
+    pub searching: AHashSet<u64>,
     pub status: Status,
 }
 

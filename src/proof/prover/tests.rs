@@ -96,3 +96,17 @@ fn a_lost_position_is_given_up_and_a_hard_one_is_left_unfinished() {
     let brief = Task { nodes: Some(5000), ..task(&hard, None, &stop_signal) };
     assert_eq!(prove(&brief, |_| {}).unwrap(), Outcome::Stopped);
 }
+
+#[test]
+fn a_promising_attack_is_reported_while_it_is_still_being_searched() {
+    let stop_signal = StopSignal::default();
+    let attack = |moves| {
+        let (board, mut last) = (position(Rule::Renju, moves), Status::default());
+        let brief = Task { nodes: Some(60_000), ..task(&board, None, &stop_signal) };
+        assert_eq!(prove(&brief, |status| last = status.clone()).unwrap(), Outcome::Stopped);
+        assert!(last.defences.is_empty());
+        last.attack
+    };
+    assert!(attack("h8h9i9g7").is_some());
+    assert_eq!(attack("a1h8"), None);
+}
