@@ -2,6 +2,8 @@
 //!
 //! **This search is part of the strategy format.** A stored strategy holds only while the same
 //! position gives the same ending, so any change to its order, costs or limit needs a new version.
+//! That goes for what [`Situation`] and [`three_defences`] return too.
+//!
 //! It is iterative deepening in which a threat costs less the more it prepares, by shapes alone.
 
 use std::cmp::Reverse;

@@ -1,8 +1,11 @@
+use rand::seq::IteratorRandom;
+
 use super::*;
 use crate::book::{Book, Position};
 use crate::game::testing::*;
 use crate::game::{Rule, Size, Threats};
 use crate::threat::referee::{loses_within, wins_within};
+use crate::threat::sensible_moves;
 
 /// Black wins, but has no win by threats. Nor does it after a pass.
 const QUIET: &str = "h8a1h9o1h12a15";
@@ -32,6 +35,21 @@ fn proved(task: &Task) -> (Strategy, u64) {
     (*strategy, positions)
 }
 
+/// Plays by `strategy` against random replies near the stones, whatever the zones say of them.
+fn play_out(strategy: &Strategy, random: &mut Random) {
+    let mut board = strategy.board();
+    loop {
+        let (attack, plies) = strategy.advise(&board, board.moves()).unwrap();
+        assert!(board.is_legal(attack) && board.moves().len() + plies <= strategy.plies);
+        board.play(attack);
+        if let Some(winner) = board.winner() {
+            return assert_eq!(winner, strategy.winner());
+        }
+        let replies = sensible_moves(&board) & board.points_near_stones();
+        board.play(replies.into_iter().choose(random).unwrap());
+    }
+}
+
 #[test]
 fn no_win_is_proved_that_exhaustive_play_refutes() {
     let (mut random, stop_signal, mut wins) = (random(1), StopSignal::default(), [0; 2]);
@@ -57,12 +75,13 @@ fn no_win_is_proved_that_exhaustive_play_refutes() {
 #[test]
 fn a_quiet_win_is_proved_under_every_rule_and_on_several_threads() {
     let stop_signal = StopSignal::default();
-    for (rule, threads) in Rule::ALL.into_iter().zip([3, 1, 2]) {
+    for (rule, threads) in Rule::ALL.into_iter().zip([3, 1, 2, 1, 2]) {
         let board = position(rule, QUIET);
         let (strategy, _) = proved(&Task { threads, ..task(&board, None, &stop_signal) });
         let mut end = board.clone();
         strategy.main_line().into_iter().for_each(|point| end.play(point));
         assert_eq!(end.winner(), Some(Color::Black), "{rule}");
+        (0..30).for_each(|seed| play_out(&strategy, &mut random(seed)));
     }
 }
 
