@@ -3,9 +3,10 @@
 use super::strategy::Strategy;
 use crate::game::Rule;
 
-const FILES: [&[u8]; 2] = [
+const FILES: [&[u8]; 3] = [
     include_bytes!("../../strategies/freestyle-15.strategy"),
     include_bytes!("../../strategies/standard-15.strategy"),
+    include_bytes!("../../strategies/renju-15.strategy"),
 ];
 
 impl Strategy {

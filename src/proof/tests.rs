@@ -130,10 +130,14 @@ fn random_part(strategy: &Strategy, defences: usize, random: &mut Random) -> Str
 
 #[test]
 fn a_sample_of_each_built_in_strategy_holds() {
+    let rules: Vec<_> = built_in().map(|strategy| strategy.rule).collect();
+    assert_eq!(rules, [Rule::Freestyle, Rule::Standard, Rule::Renju]);
     let mut random = random(3);
     for strategy in built_in() {
         assert_eq!(Strategy::from_bytes(&strategy.to_bytes()).as_ref(), Ok(&strategy));
         assert_eq!((strategy.board().stone_count(), strategy.winner()), (0, Color::Black));
+        // The checker plays on to a full board, and the Gomocup's renju does not.
+        assert!(strategy.plies < strategy.rule.stone_limit(strategy.size));
         let mut finished = 0;
         for round in 0..20 {
             match check(&random_part(&strategy, 2 + round % 4, &mut random), 150_000) {
@@ -300,7 +304,7 @@ fn each_built_in_strategy_wins_and_counts_down() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes a few minutes"]
 fn each_built_in_strategy_wins_2000_games() {
     built_in().for_each(|strategy| play_games(&strategy, 2000, &mut random(6)));
 }
