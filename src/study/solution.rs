@@ -76,10 +76,10 @@ pub fn solve(
         nodes: effort.nodes,
         stop_signal: &effort.stop_signal,
     };
-    let mut is_promising = false;
-    Ok(match prove(&task, |status| is_promising = status.attack.is_some())? {
+    let mut may_win = true;
+    Ok(match prove(&task, |status| may_win = status.attack.is_some() || !status.looks_level)? {
         Outcome::Proved(strategy) => Solution::QuietWin(strategy),
-        Outcome::Stopped if is_promising => Solution::Unknown,
+        Outcome::Stopped if may_win => Solution::Unknown,
         _ => solution,
     })
 }

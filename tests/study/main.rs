@@ -92,6 +92,10 @@ fn solve_tells_a_win_from_none_and_from_unknown() {
     assert_eq!([&won["result"], &won["line"][0], &won["line"][1]], ["win", "g6", "h6"]);
     assert_eq!(won["shortest"], true);
     assert_eq!(desk.json("solve h8 h9 i9 --nodes 20000")["result"], "none");
+    for nodes in [1000, 4000, 10_000, 30_000] {
+        let won = desk.json(&format!("solve h8h9h6h10 --rule renju --nodes {nodes}"));
+        assert_ne!(won["result"], "none", "{nodes}");
+    }
     assert_eq!(desk.json("solve g8h9h8i9g7i7h7 --rule renju --nodes 1")["result"], "unknown");
     assert_eq!(desk.json("solve f8a1g8c3h6o1h7o15 --fours")["result"], "none");
 }

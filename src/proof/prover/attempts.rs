@@ -91,7 +91,7 @@ impl Worker<'_, '_> {
                 return Ok(attempt);
             }
             let attempt = self.choose(ply, last, std::mem::replace(&mut cause, Cause::Effort))?;
-            if attempt.is_doubtful {
+            if attempt.is_doubtful() {
                 return Err(Halt::Doubt);
             }
             last = Some(attempt);
@@ -117,6 +117,9 @@ impl Worker<'_, '_> {
         }
         let attempt = *kept;
         log::debug!("after {:?}: {cause:?}, then {attempt:?}", line.steps);
+        if ply == 0 {
+            state.status.looks_level = attempt.looks_level;
+        }
         if ply == 0 && attempt.is_promising() {
             state.status.begin(attempt.attack);
         }

@@ -34,8 +34,8 @@ pub struct Attempt {
     pub nodes: u64,
     /// Whether it is worth trying without a deeper search.
     pub is_ripe: bool,
-    /// Whether the position looks too level to be won.
-    pub is_doubtful: bool,
+    /// Whether that search scored it too low to try.
+    pub looks_level: bool,
     doubts: u8,
     given_up: PointSet,
 }
@@ -54,7 +54,7 @@ pub enum Cause {
 impl Attempt {
     pub fn new(attack: Point, nodes: u64) -> Self {
         let given_up = PointSet::default();
-        Self { attack, nodes, is_ripe: true, is_doubtful: false, doubts: 0, given_up }
+        Self { attack, nodes, is_ripe: true, looks_level: false, doubts: 0, given_up }
     }
 
     /// An attack that has won in a similar position.
@@ -69,7 +69,12 @@ impl Attempt {
 
     /// Whether more than a glance says that it may win, be it ripe or not.
     pub fn is_promising(&self) -> bool {
-        self.nodes > FIRST_NODES && !self.is_doubtful
+        self.nodes > FIRST_NODES && !self.looks_level
+    }
+
+    /// Whether more than a glance says that the position is too level to be won.
+    pub fn is_doubtful(&self) -> bool {
+        self.nodes > FIRST_NODES && self.looks_level
     }
 
     /// The work after which the position is searched again.
@@ -126,12 +131,12 @@ impl Chooser {
         let (attack, score, is_ripe) =
             self.compare(board, nodes, given_up, begun.map(|begun| begun.attack))?;
         let doubts = if last.is_some_and(|last| last.attack == attack) { doubts } else { 0 };
-        let is_doubtful = score.value() < PROMISING && nodes > FIRST_NODES;
+        let looks_level = score.value() < PROMISING;
         (!score.is_loss()).then_some(Attempt {
             attack,
             nodes,
             is_ripe,
-            is_doubtful,
+            looks_level,
             doubts,
             given_up,
         })

@@ -19,6 +19,8 @@ pub struct Status {
     pub winner: Option<Color>,
     /// The first attack, once one looks like winning. There is none if the defender moves first.
     pub attack: Option<Point>,
+    /// Whether the last search for a first attack has found none worth trying.
+    pub looks_level: bool,
     /// The first defences that the task takes on, without mirror images and those that lose as a
     /// pass does.
     pub defences: PointSet,
