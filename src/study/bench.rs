@@ -81,7 +81,7 @@ mod tests {
 
     /// A refactor or a speed-up leaves it as it is. A change to the search or to the weights
     /// brings a new one, with its match result in the commit message.
-    const SIGNATURE: &str = "d3290da01c89fec8";
+    const SIGNATURE: &str = "f218f62d5571bb76";
 
     #[test]
     fn the_signature_is_the_pinned_one() {
