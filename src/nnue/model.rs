@@ -21,7 +21,7 @@ pub enum Kind {
 
 impl Kind {
     /// The rows that follow those of the inputs.
-    pub const fn biases(self) -> usize {
+    pub fn biases(self) -> usize {
         matches!(self, Self::Dense) as usize
     }
 }
@@ -51,7 +51,9 @@ macro_rules! parts {
         #[derive(Clone, Copy, Pod, Zeroable)]
         #[repr(C)]
         pub struct $part {
-            $($(#[$doc])+ pub $name: [[f32; $outputs]; $inputs + Kind::$kind.biases()],)*
+            // Calling `biases` in a type sends an optimising rustc into a cycle, by way of the
+            // server's async closures.
+            $($(#[$doc])+ pub $name: [[f32; $outputs]; $inputs + matches!(Kind::$kind, Kind::Dense) as usize],)*
         }
 
         impl $part {
