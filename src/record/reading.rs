@@ -38,17 +38,15 @@ impl Reading {
         let (warning, is_size_stated) = (draft.warning.take(), draft.size.is_some());
         let Checked { record, tree, notes, cut_short } = draft.check(overrides)?;
         let tree = has_variations.then_some(tree);
-        let last_move = None;
         Ok(Self {
-            record,
             cut_short,
             warning,
             tree,
             notes,
             diagrams,
             is_size_stated,
-            last_move,
             source,
+            ..record.into()
         })
     }
 

@@ -8,7 +8,7 @@ import { beside, click, hasStones, kaya, onBoth, onServer, open, play, press, sa
 
 /** With the engine off, unless the test turns it on. */
 async function openBoard(home, query = "", options = {}) {
-  const quiet = (page) => page.addInitScript(() => (localStorage["kaya.1.engine"] ??= "off"));
+  const quiet = (page) => page.addInitScript(() => location.host && (localStorage["kaya.1.engine"] ??= "off"));
   const page = await open(`${home}#analysis${query}`, options, quiet);
   await shows(page, "turn", ".");
   return page;
@@ -163,8 +163,7 @@ onBoth("moves, links and files are pasted, opened and dropped", async ({ home })
   await page.setInputFiles("#file", file("two.sgf", "(;SZ[9]RU[Soosyrv-8];B[ee])(;SZ[11]RU[Caro];B[ak];W[kk])"));
   await hasStones(page, "e5");
   assert.equal(await page.inputValue("#opening-rule"), "soosyrv-8");
-  await page.fill("#file-game", "2");
-  await page.keyboard.press("Enter");
+  await page.press("#file-game", "ArrowUp");
   await hasStones(page, "a1", "k1");
   await page.evaluate(() => {
     const dataTransfer = new DataTransfer();

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
@@ -14,12 +15,13 @@ const { KAYA, CHROMIUM, FIREFOX, KAYA_SCREENSHOTS } = process.env;
 const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, ...(!FIREFOX && { isMobile: true, deviceScaleFactor: 2 }) });
 export const PHONE = phone(360, 640);
 export const SCREENS = { upright: PHONE, sideways: phone(740, 360), short: phone(375, 553), desktop: { viewport: { width: 1280, height: 800 } } };
+const downloadsPath = mkdtempSync(join(tmpdir(), "kaya-"));
 let browser;
 const troubles = [];
 
 before(async () => {
   browser = await (FIREFOX
-    ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+    ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, downloadsPath })
     : chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] }));
 });
 
@@ -28,7 +30,10 @@ afterEach(async () => {
   assert.deepEqual(troubles.splice(0), []);
 });
 
-after(() => browser?.close());
+after(async () => {
+  await browser?.close();
+  rmSync(downloadsPath, { recursive: true, force: true });
+});
 
 export function onServer(name, check, flags) {
   test(`server: ${name}`, async (context) => {
@@ -133,6 +138,17 @@ export async function resign(page) {
 
 /** The file that a button saves. */
 export async function saved(page, selector) {
+  // Firefox does not tell the driver of a blob's download, so its folder is watched.
+  if (FIREFOX) {
+    const old = readdirSync(downloadsPath);
+    await page.click(selector);
+    for (let look = 0; look < 300; look++) {
+      const paths = readdirSync(downloadsPath).filter((name) => !old.includes(name) && !name.endsWith(".part")).map((name) => join(downloadsPath, name));
+      if (paths.length && statSync(paths[0]).size) return readFileSync(paths[0]);
+      await page.waitForTimeout(100);
+    }
+    assert.fail("nothing was saved");
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
   return readFileSync(await download.path());
 }
@@ -144,5 +160,5 @@ export async function assertFits(page) {
 
 /** Saves a picture if KAYA_SCREENSHOTS names a folder. */
 export async function picture(page, name) {
-  if (KAYA_SCREENSHOTS) await page.screenshot({ path: join(KAYA_SCREENSHOTS, `${name}.png`), fullPage: true });
+  if (KAYA_SCREENSHOTS) await page.screenshot({ path: join(KAYA_SCREENSHOTS, `${name}.png`), fullPage: true, caret: "initial" });
 }

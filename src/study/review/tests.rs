@@ -103,7 +103,7 @@ fn every_ignored_three_and_four_is_named_however_lost_the_game_is() {
 #[test]
 fn a_proven_win_lasts_until_it_is_missed_in_any_game() {
     let (mut random, mut missed) = (random(1), 0);
-    for round in 0..70 {
+    for round in 0..98 {
         let size = Size::new(9 + round % 3, 11).unwrap();
         let record = Record::from(&careless_game(Rule::ALL[round as usize % 5], size, &mut random));
         let effort = Effort::of_nodes([1, 1, 1, 2000][round as usize % 4]);

@@ -17,10 +17,12 @@ fn built_in() -> Box<Model> {
 }
 
 /// Games of the built-in weights, all held out.
-static FRESH: LazyLock<Dataset> = LazyLock::new(|| {
-    let games = (0..16).map(|index| selfplay::play(1, index, 200, &Network::built_in()));
+static FRESH: LazyLock<Dataset> = LazyLock::new(|| fresh_games(16));
+
+fn fresh_games(count: u64) -> Dataset {
+    let games = (0..count).map(|index| selfplay::play(1, index, 200, &Network::built_in()));
     Dataset::new(Vec::new(), Some(games.collect()))
-});
+}
 
 /// Stored games, so that no change to the search moves a position onto a kink of the loss.
 fn stored() -> Dataset {
@@ -137,8 +139,10 @@ fn the_uncertainty_tells_the_engine_where_its_value_will_miss() {
 #[test]
 fn the_engine_sees_more_draws_in_the_games_that_were_drawn() {
     let (mut engine, mut draws) = (Engine::default(), [Vec::new(), Vec::new()]);
-    for sample in FRESH.validation.batches(5).into_iter().map(|batch| batch[0]) {
-        let report = engine.search(&FRESH.replay(sample), &Limits::none().depth(2), |_| {});
+    // Few games are drawn.
+    let games = fresh_games(96);
+    for sample in games.validation.batches(10).into_iter().map(|batch| batch[0]) {
+        let report = engine.search(&games.replay(sample), &Limits::none().depth(2), |_| {});
         let report = report.unwrap();
         draws[usize::from(sample.is_drawn)].push(report.chances(report.score()).draw);
     }

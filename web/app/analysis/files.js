@@ -85,8 +85,8 @@ byId("file").onchange = () => {
   if (file) load(file, false).catch(notify);
   field("file").value = "";
 };
-byId("file-game").onchange = () => {
-  if (collection && field("file-game").value && field("file-game").reportValidity()) load(collection.file, collection.isPasted, Number(field("file-game").value)).catch(notify);
+byId("file-game").oninput = () => {
+  if (collection && field("file-game").value && field("file-game").checkValidity()) load(collection.file, collection.isPasted, Number(field("file-game").value)).catch(notify);
 };
 for (const format of ["sgf", "lib"]) byId(`study-${format}`).onclick = () => saveAs(format, gameAt(study.root), flatten(study.root)).catch(notify);
 byId("save-picture").onclick = () => pictureOf(picker.element).then((picture) => download(picture, "kaya.png"), notify);
