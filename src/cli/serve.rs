@@ -42,7 +42,7 @@ impl Serve {
     }
 
     fn serve(&self, learner: Option<Arc<Learner>>) -> Result<()> {
-        let usual = || dirs::data_local_dir().map(|folder| folder.join("kaya"));
+        let usual = || users_data_folder().map(|folder| folder.join("kaya"));
         let folder =
             self.data.clone().or_else(usual).context("there is no data folder; give --data")?;
         let store = Store::open(&folder).with_context(|| {
@@ -65,6 +65,13 @@ impl Serve {
         writeln!(io::stdout(), "Open {url}\n{reach}\nGames are kept in {}.", folder.display())?;
         Ok(serve::run(listener, site, Proxies(self.proxy.clone()), store, books)?)
     }
+}
+
+fn users_data_folder() -> Option<PathBuf> {
+    #[cfg(windows)]
+    return std::env::var_os("LOCALAPPDATA").map(PathBuf::from);
+    #[cfg(not(windows))]
+    dirs::data_local_dir()
 }
 
 /// Listens on the `chosen` port, or else on the `usual` one or any that is free.

@@ -60,7 +60,8 @@ export function kaya(...words) {
 export async function open(url, options = {}, prepare = async () => {}) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, locale: "en-GB", ...options });
   const own = url.startsWith("file:") ? url.split("#")[0] : new URL(url).origin;
-  context.on("weberror", (error) => troubles.push(error.error().message));
+  // Firefox counts a socket's failure among the errors.
+  context.on("weberror", (error) => / ws:/.test(error.error().message) || troubles.push(error.error().message));
   context.on("console", (message) => /Content.Security/.test(message.text()) && troubles.push(message.text()));
   context.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(own) || troubles.push(request.url()));
   const page = await context.newPage();
@@ -160,5 +161,5 @@ export async function assertFits(page) {
 
 /** Saves a picture if KAYA_SCREENSHOTS names a folder. */
 export async function picture(page, name) {
-  if (KAYA_SCREENSHOTS) await page.screenshot({ path: join(KAYA_SCREENSHOTS, `${name}.png`), fullPage: true, caret: "initial" });
+  if (KAYA_SCREENSHOTS) await page.screenshot({ path: join(KAYA_SCREENSHOTS, `${name}.png`), fullPage: true });
 }

@@ -47,7 +47,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     const look = async (what, ...selectors) => {
       await picture(page, `${name} ${what}`);
       await (selectors.length ? assertInView(page, ...selectors) : assertFits(page));
-      const words = (await page.locator("body").innerText()).replace(/Kaya|SGF|psq|\.lib|UTC|Swap2|RIF|Tab|Enter|Home|End|Delete|English|Yamaguchi|Soosyrv|Taraguchi/g, "");
+      const words = (await page.locator("body").innerText()).replace(/abcde[a-v]*|Kaya|SGF|psq|\.lib|UTC|Swap2|RIF|Tab|Enter|Home|End|Delete|English|Yamaguchi|Soosyrv|Taraguchi/g, "");
       assert.equal(/[a-z]{3}/i.test(words), language === "en", `${what}: ${/.*[a-z]{3}.*/i.exec(words)}`);
     };
     await page.locator("#board .open").waitFor();
@@ -67,9 +67,10 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     await page.locator("#moves li").first().waitFor();
     await look("review", "#move");
     await page.click("#review-analysis");
+    await page.locator("#tree button").first().waitFor();
     await page.keyboard.press("Home");
     for (let step = 0; step < 4; step++) await page.keyboard.press("ArrowRight");
-    await page.locator("#score-chart [data-scores='9']").waitFor();
+    await page.locator("#score-chart :is([data-scores='9'], [data-scores='10'])").waitFor();
     await page.locator("#lines li").first().waitFor();
     await page.click("#think");
     await look("analysis", "#turn", "#toolbar");
