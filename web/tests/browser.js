@@ -52,6 +52,9 @@ export function onBoth(name, check) {
   onSite(name, check);
 }
 
+/** For a test with taps or double clicks, which Firefox's driver cannot make. */
+export const onBothInChromium = FIREFOX ? (name) => test.skip(name) : onBoth;
+
 export function kaya(...words) {
   return execFileSync(KAYA, words, { encoding: "utf8" });
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, beside, click, hasStones, kaya, newGame, onBoth, onServer, open, openTable, play, press, resign, saved, shows, spot, stone } from "./browser.js";
+import { PHONE, beside, click, hasStones, kaya, newGame, onBoth, onBothInChromium, onServer, open, openTable, play, press, resign, saved, shows, spot, stone } from "./browser.js";
 
 const scores = (page) => page.locator(".seat b").allTextContents();
 const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.role);
@@ -140,7 +140,7 @@ onBoth("the dialog keeps what was started and drops what was cancelled", async (
   }
 });
 
-onBoth("a double click does one thing", async ({ home }) => {
+onBothInChromium("a double click does one thing", async ({ home }) => {
   const page = await openTable(home);
   await page.click("#new-game");
   await page.selectOption("#opponent", "friend");
@@ -157,7 +157,7 @@ onBoth("a double click does one thing", async ({ home }) => {
   assert.deepEqual([await page.textContent("#notice"), await page.isVisible("#confirm-dialog")], ["", false]);
 });
 
-onBoth("a first tap aims and a second places, but not in another round or puzzle", async ({ home }) => {
+onBothInChromium("a first tap aims and a second places, but not in another round or puzzle", async ({ home }) => {
   const page = await openTable(home, PHONE);
   const tap = async (point) => {
     await page.locator(".board.open:visible").waitFor();
