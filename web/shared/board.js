@@ -112,7 +112,7 @@ function grid(scene) {
 function caption(text, classes = "") {
   const letters = [...text].slice(0, 6);
   const width = letters.reduce((sum, letter) => sum + (letter > "\u2e7f" ? 2 : 1), 0);
-  return svg("text", { class: classes, "font-size": Math.min(0.46, 1.1 / width) }, letters.join(""));
+  return svg("text", { class: classes, "font-size": Math.min(0.46, 0.98 / width) }, letters.join(""));
 }
 
 /**
