@@ -9,19 +9,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use client::Server;
+use client::{Server, point};
 use serde_json::json;
 
 const TABLES: usize = 200;
 const MOVES: usize = 60;
 /// Far quicker than people play.
 const BETWEEN_MOVES: Duration = Duration::from_millis(200);
-
-/// A move of a game that makes no five: each row has four stones, and every other row is shifted.
-fn point(place: usize) -> String {
-    let (row, column) = (place / 4, place % 4 * 2 + place / 4 % 2 * 8);
-    format!("{}{}", char::from(b'a' + column as u8), row + 1)
-}
 
 /// The times from sending each move until the opponent has it.
 fn play_table(server: &Server, number: usize, start: &Barrier) -> Vec<Duration> {

@@ -5,7 +5,6 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 
 use super::analysis::BRIEF_TIME;
-use super::position::named;
 use super::{Answer, Job, open_board};
 use crate::game::{Board, Game, IllegalMove, OpeningRule, Phase, Point};
 use crate::search::{OpeningCandidate, Variation};
@@ -56,7 +55,7 @@ impl Job<'_> {
                 "moves": stones,
                 "value": Value::from(*score).for_page(),
                 "offers": offers.map(opening::offers),
-                "opening": named(opening::completed_by(&game, stones)),
+                "opening": opening::as_json(opening::completed_by(&game, stones)),
             })
         };
         let fifth = |Variation { score, moves, .. }: &Variation| {

@@ -1,9 +1,9 @@
 //! The answers that need no engine: a position under its rule, and the puzzles.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Answer;
-use crate::game::{Color, NamedOpening, Outcome, Point};
+use crate::game::{Color, Outcome, Point};
 use crate::play::{Refusal, view};
 use crate::record::Record;
 use crate::study::puzzles::{self, Puzzle};
@@ -28,12 +28,8 @@ pub fn describe(sheet: &Sheet) -> Answer {
         "result": game.outcome().map(percent),
         "forbidden": view::forbidden(&game),
         "five": five(&game),
-        "opening": named(opening::named(game.board())),
+        "opening": opening::as_json(opening::named(game.board())),
     }))
-}
-
-pub fn named(opening: Option<NamedOpening>) -> Value {
-    json!(opening.map(|opening| json!({ "name": opening.name(), "code": opening.code() })))
 }
 
 fn of_day(date: &str) -> Result<Vec<Puzzle>, Refusal> {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::game::Point;
+use crate::study::text::Text;
 
 /// The exit status of a command that ran well, but ended without what it was asked for.
 pub const NO_ANSWER: u8 = 3;
@@ -26,7 +27,7 @@ pub fn print_json(value: &serde_json::Value) -> io::Result<()> {
 
 /// Points with a space between them.
 pub fn spaced(points: &[Point]) -> String {
-    points.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
+    Text::points(points).to_string()
 }
 
 /// `count` and its noun, as in "1 move" or "3 moves".

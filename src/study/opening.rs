@@ -1,5 +1,7 @@
 //! An opening's name, and the words for what its rule asks and for what Kaya advises.
 
+use serde_json::json;
+
 use super::text::{Text, text};
 use crate::game::{Action, Board, Choice, Color, Game, NamedOpening, OpeningRule, Phase, Point};
 use crate::search::OpeningAdvice;
@@ -13,6 +15,11 @@ pub fn named(board: &Board) -> Option<NamedOpening> {
     let is_played = board.moves().len() == board.stone_count()
         && board.moves().iter().take(3).enumerate().all(is_in_turn);
     NamedOpening::of(board.moves(), board.size()).filter(|_| is_played)
+}
+
+/// An opening's name and code, or null.
+pub fn as_json(opening: Option<NamedOpening>) -> serde_json::Value {
+    json!(opening.map(|opening| json!({ "name": opening.name(), "code": opening.code() })))
 }
 
 /// The opening that `stones` complete in `game`, if they do.

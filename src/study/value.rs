@@ -44,6 +44,12 @@ impl Value {
         self.score().plies().map(|plies| plies.div_ceil(2))
     }
 
+    /// "wins in 3" or "loses in 3", if either is proven.
+    pub fn forced_end(self) -> Option<String> {
+        let verb = if self.is_win() { "wins" } else { "loses" };
+        self.moves().map(|moves| format!("{verb} in {moves}"))
+    }
+
     /// As the pages show it.
     pub fn for_page(self) -> serde_json::Value {
         let results =

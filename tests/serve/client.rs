@@ -239,3 +239,9 @@ impl Page {
             .take()
     }
 }
+
+/// A move of a game that makes no five: each row has four stones, and every other row is shifted.
+pub fn point(place: usize) -> String {
+    let (row, column) = (place / 4, place % 4 * 2 + place / 4 % 2 * 8);
+    format!("{}{}", char::from(b'a' + column as u8), row + 1)
+}

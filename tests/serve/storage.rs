@@ -4,13 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::client::{Page, Server};
-
-/// The moves of a game with no five, each row having four stones.
-fn point(place: usize) -> String {
-    let (row, column) = (place / 4, place % 4 * 2 + place / 4 % 2 * 8);
-    format!("{}{}", char::from(b'a' + column as u8), row + 1)
-}
+use crate::client::{Page, Server, point};
 
 fn moves_seen(page: &Page) -> usize {
     page.view["game"]["moves"].as_array().unwrap().len()

@@ -98,11 +98,8 @@ impl Page {
 }
 
 fn in_words(Analysis { score, depth, .. }: Analysis) -> String {
-    match score.plies() {
-        Some(plies) if score.is_win() => format!("wins in {}", plies.div_ceil(2)),
-        Some(plies) => format!("loses in {}", plies.div_ceil(2)),
-        None => format!("{} at depth {depth}", Value::from(score)),
-    }
+    let value = Value::from(score);
+    value.forced_end().unwrap_or_else(|| format!("{value} at depth {depth}"))
 }
 
 fn games(games: Games, side: Color) -> Option<String> {

@@ -140,10 +140,7 @@ fn line_text(
     report: &Report,
     (value, Variation { moves, mirrors, .. }): (Value, &Variation),
 ) -> String {
-    let proven = value.score().plies().map(|plies| match value.is_win() {
-        true => format!(" (wins in {})", plies.div_ceil(2)),
-        false => format!(" (loses in {})", plies.div_ceil(2)),
-    });
+    let proven = value.forced_end().map(|end| format!(" ({end})"));
     let same = (!mirrors.is_empty()).then(|| format!(" [{} = {}]", moves[0], spaced(mirrors)));
     let chances = (!value.is_certain()).then(|| {
         let Chances { win, loss, .. } = value.chances(report);

@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use crate::cli::terminal::spaced;
-use crate::game::{Action, Board, Choice, Game, NamedOpening, Phase, Score};
+use crate::game::{Action, Board, Choice, Game, Phase, Score};
 use crate::record::Rows;
 use crate::search::{OpeningAdvice, OpeningCandidate, Variation};
 use crate::study::diagram;
-use crate::study::opening::{completed_by, fourth, named, offers, question, turn};
+use crate::study::opening::{as_json, completed_by, fourth, named, offers, question, turn};
 use crate::study::text::Text;
 use crate::study::value::Value;
 
@@ -17,11 +17,7 @@ pub fn name_line(board: &Board) -> String {
 }
 
 pub fn name_as_json(board: &Board) -> serde_json::Value {
-    opening_as_json(named(board))
-}
-
-fn opening_as_json(opening: Option<NamedOpening>) -> serde_json::Value {
-    json!(opening.map(|opening| json!({ "name": opening.name(), "code": opening.code() })))
+    as_json(named(board))
 }
 
 /// The advice at one step of a game's opening rule.
@@ -116,7 +112,7 @@ impl Answer {
         let candidate = |OpeningCandidate { stones, offers, score }: &OpeningCandidate| {
             json!({
                 "stones": stones,
-                "opening": opening_as_json(completed_by(game, stones)),
+                "opening": as_json(completed_by(game, stones)),
                 "offers": offers,
                 "black_expected_score": expected(*score),
             })
