@@ -106,7 +106,7 @@ pub mod tools {
 pub mod training {
     pub use crate::nnue::Evaluation;
     pub use crate::nnue::inputs::Inputs;
-    pub use crate::nnue::links::{AGES, Link};
+    pub use crate::nnue::links::{AGES, GATES, Graph, LINK_KINDS, Links, link_gates};
     pub use crate::nnue::mapping::{Mapped, active, add_scaled, affine, clipped, line_steps};
     pub use crate::nnue::model::{
         Block, Head, Kind, Layer, Mapping, Model, Refinement, Tower, room,

@@ -251,7 +251,7 @@ impl Board {
     /// The empty points at most two steps from a stone or a dead cell.
     pub fn points_near_stones(&self) -> PointSet {
         let empty = self.empty_points();
-        (self.points - empty).spread().spread() & empty
+        (self.points - empty).surroundings() & empty
     }
 
     /// What a `color` stone on `point` makes in each of [`Direction::ALL`].

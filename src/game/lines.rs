@@ -71,6 +71,7 @@ impl Window {
         Self(self.0 & !(3 << Self::shift(step)) | (cell as u32) << Self::shift(step))
     }
 
+    #[inline]
     pub const fn has_stones(self) -> bool {
         (self.0 ^ self.0 >> 1) & LOW_BITS != 0
     }
@@ -108,7 +109,7 @@ impl Lines {
     }
 
     /// The number of the line through `point`, and the point's place on it.
-    const fn locate(point: Point, direction: Direction) -> (usize, u32) {
+    pub const fn locate(point: Point, direction: Direction) -> (usize, u32) {
         let (column, row) = (point.index() % STRIDE, point.index() / STRIDE);
         match direction {
             Direction::Row => (row, column as u32),
@@ -126,10 +127,12 @@ impl Lines {
         }
     }
 
+    #[inline]
     pub fn cell(&self, point: Point) -> Cell {
         self.window(point, Direction::Row).cell(0)
     }
 
+    #[inline]
     pub fn span(&self, point: Point, direction: Direction) -> Span {
         let (line, place) = Self::locate(point, direction);
         // What wraps around is the margin at the line's other end, which is dead too.
@@ -137,6 +140,7 @@ impl Lines {
         Span(self.0[direction as usize][line].rotate_right(first.wrapping_mul(2)))
     }
 
+    #[inline]
     pub fn window(&self, point: Point, direction: Direction) -> Window {
         self.span(point, direction).window(0)
     }

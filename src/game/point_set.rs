@@ -19,6 +19,7 @@ impl PointSet {
         (bit / 64, 1 << (bit % 64))
     }
 
+    #[inline]
     pub fn contains(&self, point: Point) -> bool {
         let (word, bit) = Self::locate(point);
         self.0[word] & bit != 0
@@ -42,9 +43,15 @@ impl PointSet {
         self.0[word] &= !bit;
     }
 
-    /// The points and their eight neighbours, some of which may be off the board.
+    /// The points at most two steps from any of these, some of which may be off the board.
     #[inline]
-    pub(super) fn spread(self) -> Self {
+    pub fn surroundings(self) -> Self {
+        self.spread().spread()
+    }
+
+    /// The points and their eight neighbours.
+    #[inline]
+    fn spread(self) -> Self {
         let wide = self.0.map(|word| word | word << 1 | word >> 1);
         let at = |word: usize| wide.get(word).copied().unwrap_or(0);
         Self(std::array::from_fn(|word| {

@@ -18,9 +18,16 @@ pub fn line_steps(value: f32, ceiling: f32) -> i8 {
 /// Adds `factor` times `term` to `sum`.
 #[inline(always)]
 pub fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, term: &[f32; N]) {
-    for place in 0..N {
-        sum[place] += factor * term[place];
+    // Copies cannot overlap, so the compiler always dares to use vectors.
+    let ((sums, rest), (terms, other)) = (sum.as_chunks_mut::<8>(), term.as_chunks::<8>());
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        let mut copy = *sum;
+        for place in 0..8 {
+            copy[place] += factor * term[place];
+        }
+        *sum = copy;
     }
+    rest.iter_mut().zip(other).for_each(|(sum, term)| *sum += factor * term);
 }
 
 /// The values, kept between 0 and `limit`.

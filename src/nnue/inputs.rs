@@ -1,8 +1,13 @@
 //! What the network reads of a position, for a trainer.
 
-use super::links::{AGES, Link, last_move_inputs, links};
+use arrayvec::ArrayVec;
+
+use super::links::{AGES, Graph, last_move_inputs};
+use super::network::LOGIT_BITS;
 use super::patterns::Variant;
-use crate::game::{Cell, Color, Direction, Lines, Point, Rule, Size};
+use super::scored::{ScoredMove, ScoredMoves, keep_likeliest};
+use super::shape::TOWER_POINTS;
+use crate::game::{Cell, Color, Direction, Lines, Point, PointSet, Rule, Size};
 
 /// The network's inputs for one position, as the side to move sees it.
 pub struct Inputs {
@@ -10,6 +15,7 @@ pub struct Inputs {
     size: Size,
     /// With the side to move as Black.
     lines: Lines,
+    near_stones: PointSet,
     moves: Vec<Point>,
 }
 
@@ -20,7 +26,9 @@ impl Inputs {
         for (n, &point) in moves.iter().enumerate() {
             lines.toggle(point, Color::after(moves.len() - n).into());
         }
-        Self { variant: Variant::new(rule, Color::after(moves.len())), size, lines, moves }
+        let near_stones = moves.iter().copied().collect::<PointSet>().surroundings();
+        let variant = Variant::new(rule, Color::after(moves.len()));
+        Self { variant, size, lines, near_stones, moves }
     }
 
     /// The rule, as the side to move meets it.
@@ -48,13 +56,36 @@ impl Inputs {
         Direction::ALL.map(|direction| index.pattern(self.lines.window(point, direction)))
     }
 
-    /// The empty points that could share a five with a move on `point`.
+    /// Whether the tower may read the empty `point`.
     #[inline(always)]
-    pub fn links(&self, point: Point) -> impl Iterator<Item = Link> {
-        links(point, move |direction| {
-            let window = self.lines.window(point, direction);
-            (window, self.variant.shapes(window))
-        })
+    pub fn is_near_stones(&self, point: Point) -> bool {
+        self.near_stones.contains(point)
+    }
+
+    /// Chooses the tower's points from the empty `points` by their fast `logits`, as play does, and
+    /// makes `graph` theirs. Yields their places in `points`, row by row.
+    #[inline(always)]
+    pub fn choose_and_link(
+        &self,
+        points: &[Point],
+        logits: &[f32],
+        graph: &mut Graph,
+    ) -> impl Iterator<Item = usize> {
+        let (mut moves, mut places) = (ScoredMoves::new(), [0_u16; Point::COUNT]);
+        for (place, (&point, logit)) in points.iter().zip(logits).enumerate() {
+            if self.is_near_stones(point) {
+                moves.push(ScoredMove::new(
+                    point,
+                    (logit * (1 << LOGIT_BITS) as f32).floor() as i32,
+                ));
+                places[point.index()] = place as u16;
+            }
+        }
+        keep_likeliest(&mut moves, TOWER_POINTS);
+        let chosen: ArrayVec<_, TOWER_POINTS> = moves.iter().map(|scored| scored.point()).collect();
+        let shapes = |point, direction| self.variant.shapes(self.lines.window(point, direction));
+        graph.link(&chosen, &self.lines, shapes);
+        chosen.into_iter().map(move |point| places[point.index()].into())
     }
 
     /// The rows of the refinement's `last_moves` for a move on `point`.

@@ -18,15 +18,15 @@ pub mod network;
 pub mod patterns;
 mod perspective;
 mod quantised;
-mod refinement;
 mod scored;
 pub mod shape;
 #[cfg(test)]
 mod tests;
 mod tower;
+mod units;
 pub mod weights_file;
 
-pub use evaluator::{Evaluation, Evaluator, Precision};
+pub use evaluator::{Evaluation, Evaluator};
 pub use network::Network;
-pub use scored::{ScoredMove, ScoredMoves};
+pub use scored::{POINT_BITS, ScoredMove, ScoredMoves, normalise};
 pub use weights_file::BadWeights;

@@ -85,7 +85,7 @@ parts! {
         diagonal: Dense(MAPPING, CHANNELS, 0.02),
     }
 
-    /// The tables of the policy refinement.
+    /// The tables of the refinement, which is the tower's first step.
     Refinement {
         /// The factors on a linked point's features.
         gates: Table(GATES, REFINEMENT, 0.1),
@@ -98,26 +98,26 @@ parts! {
         /// From a point's state to the message that it sends along its links.
         send: Dense(TOWER, TOWER, 0.25),
         /// The factors on a linked point's message.
-        gates: Table(GATES, TOWER, 0.2),
-        /// From a point's own state to its hidden units.
-        own: Linear(TOWER, TOWER, 0.25),
-        /// From all points' messages, pooled, to the hidden units of each.
-        pool: Dense(TOWER, TOWER, 0.1),
-        /// From the hidden units to the change of the state.
-        update: Dense(TOWER, TOWER, 0.0),
+        gates: Table(GATES, TOWER, 0.0),
+        /// From a point's own message to the change of its state.
+        update: Linear(TOWER, TOWER, 0.0),
+        /// From the greatest of all messages to what every point hears.
+        pool: Dense(TOWER, TOWER, 0.0),
     }
 
-    /// The layers before and after the tower's blocks.
+    /// The layers after the tower's blocks.
     Tower {
-        /// From a point's features to its first state.
-        input: Linear(CHANNELS, TOWER, 0.5),
-        /// From its last state to its last hidden units.
+        /// From a point's last state to its last hidden units.
         last: Dense(TOWER, TOWER, 0.25),
-        /// From those, pooled, to a correction of the value. Only training reads it, as an
-        /// auxiliary target.
-        value: Dense(TOWER, 1, 0.0),
-        /// From a point's last hidden units to the correction of its logit.
+        /// From those to the correction of its logit.
         policy: Linear(TOWER, 1, 0.0),
+        /// From their sum over the points, their greatest and the head's second layer, to the units
+        /// that the next two read.
+        hidden: Dense(2 * TOWER + HIDDEN, HIDDEN, 0.1),
+        /// The correction of the value's logit.
+        value: Dense(HIDDEN, 1, 0.0),
+        /// The correction of the uncertainty.
+        uncertainty: Dense(HIDDEN, 1, 0.0),
     }
 
     /// From the accumulator to all that is said of the whole position.
@@ -130,11 +130,11 @@ parts! {
         second: Dense(FIRST, HIDDEN, 0.2),
         /// The weights by which the fast policy reads a point's features.
         query: Dense(HIDDEN, POLICY, 0.1),
-        /// The same for the policy refinement.
+        /// The same for its refined features.
         refinement_query: Dense(HIDDEN, REFINEMENT, 0.02),
         /// What is added to the first state of each point of the tower.
         summary: Dense(HIDDEN, TOWER, 0.05),
-        /// The value's logit.
+        /// The fast value's logit.
         value: Dense(HIDDEN, 1, 0.1),
         /// How far a short search will move the value.
         uncertainty: Dense(HIDDEN, 1, 0.0),

@@ -8,7 +8,6 @@ use super::head::Head;
 use super::model::Model;
 use super::patterns::Variant;
 use super::quantised::VALUE_BITS;
-use super::refinement::RefinementWeights;
 use super::shape::{CHANNELS, LINE_SCALE};
 use super::tower::Tower;
 use super::weights_file::BadWeights;
@@ -79,7 +78,6 @@ pub const fn sum_place(channel: usize) -> usize {
 /// One set of weights, for every rule and size. Engines may share it.
 pub struct Network {
     model: Box<Model>,
-    pub(super) refinement: Box<RefinementWeights>,
     pub(super) tower: Box<Tower>,
     variants: [OnceLock<(Box<Codebook>, Box<Head>)>; Variant::COUNT],
 }
@@ -111,11 +109,6 @@ impl Network {
 
 impl From<Box<Model>> for Network {
     fn from(model: Box<Model>) -> Self {
-        Self {
-            refinement: Box::new(RefinementWeights::new(&model.refinement)),
-            tower: Box::new(Tower::new(&model)),
-            model,
-            variants: Default::default(),
-        }
+        Self { tower: Box::new(Tower::new(&model)), model, variants: Default::default() }
     }
 }

@@ -23,10 +23,12 @@ impl Variant {
     }
 
     /// Its number, below [`Variant::COUNT`].
+    #[inline]
     pub fn index(self) -> usize {
         if self.side == Color::White { Rule::ALL.len() } else { self.rule as usize }
     }
 
+    #[inline]
     pub(super) fn pattern_index(self) -> &'static PatternIndex {
         PatternIndex::of(self.rule)
     }
@@ -70,6 +72,7 @@ pub struct PatternIndex {
 }
 
 impl PatternIndex {
+    #[inline]
     pub fn of(rule: Rule) -> &'static Self {
         static BY_REACH: [OnceLock<Box<PatternIndex>>; 2] = [const { OnceLock::new() }; 2];
         BY_REACH[rule.reach() % 2].get_or_init(|| {

@@ -5,8 +5,8 @@ use super::kernels::add_point;
 use super::network::{Accumulator, Change, Codebook, Network, Rows};
 use super::patterns::{PatternIndex, Variant};
 use super::quantised::Units;
-use super::refinement::Context;
-use crate::game::{Board, Cell, Color, Direction, Lines, Point, Simd, Window};
+use super::scored::ScoredMoves;
+use crate::game::{Board, Cell, Color, Direction, Lines, Point, PointSet, Simd, Window};
 
 /// The state after one more move.
 #[derive(Clone)]
@@ -17,9 +17,36 @@ struct Frame {
     replaced: [[u16; Window::STEPS.len()]; 4],
 }
 
+/// A position as the side to move sees it, after the forward pass.
+pub struct Context<'a> {
+    pub board: &'a Board,
+    pub head: &'a Head,
+    /// The head's last hidden layer.
+    pub hidden: &'a Units,
+    pub codebook: &'a Codebook,
+    pub lines: &'a Lines,
+    pub rows: &'a Rows,
+}
+
+impl Context<'_> {
+    /// The fast value and its uncertainty, in points of score.
+    #[inline]
+    pub fn evaluate(&self) -> [i32; 2] {
+        [self.head.value.points(self.hidden), self.head.uncertainty.points(self.hidden)]
+    }
+
+    /// Adds `points` to `out`, each with its logit by the fast policy.
+    #[inline]
+    pub fn score(&self, points: PointSet, out: &mut ScoredMoves) {
+        let simd = self.board.simd();
+        let query = simd.query(&self.head.query, self.hidden);
+        simd.policy(self.codebook, self.rows, &query, points, out);
+    }
+}
+
 /// The board as one side sees it when it is to move, with its own stones black.
 pub struct Perspective<'a> {
-    pub head: &'a Head,
+    head: &'a Head,
     pattern_index: &'a PatternIndex,
     codebook: &'a Codebook,
     reach: usize,
@@ -32,6 +59,8 @@ pub struct Perspective<'a> {
     applied: usize,
     /// The colour, in this perspective, of the first move after the starting position.
     first_mover: Color,
+    /// The key of the last forward pass, and its result.
+    hidden: (u64, Units),
 }
 
 impl<'a> Perspective<'a> {
@@ -66,20 +95,21 @@ impl<'a> Perspective<'a> {
             skipped: board.moves().len(),
             applied: 0,
             first_mover: seen(board.side()),
+            hidden: (!board.key(), [0; _]),
         }
     }
 
     /// Catches up with `board`, and runs the head to its last hidden layer.
     #[inline]
-    pub fn forward(&mut self, board: &Board) -> Units {
-        self.catch_up(board);
-        board.simd().forward(self.head, &self.frames[self.applied].accumulator, board.moves_left())
-    }
-
-    /// What the policy reads of `board`, which must be that of the last forward pass.
-    #[inline]
-    pub fn context<'b>(&'b self, board: &'b Board) -> Context<'b> {
-        Context { board, codebook: self.codebook, lines: &self.lines, rows: &self.rows }
+    pub fn forward<'b>(&'b mut self, board: &'b Board) -> Context<'b> {
+        if self.hidden.0 != board.key() {
+            self.catch_up(board);
+            let accumulator = &self.frames[self.applied].accumulator;
+            self.hidden =
+                (board.key(), board.simd().forward(self.head, accumulator, board.moves_left()));
+        }
+        let Self { head, codebook, lines, rows, hidden: (_, hidden), .. } = self;
+        Context { board, head, hidden, codebook, lines, rows }
     }
 
     #[inline]

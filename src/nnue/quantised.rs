@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use super::shape::{HIDDEN, HIDDEN_LIMIT, SCORE_SCALE};
+use super::units::dot;
 
 /// A layer's values count in 256ths.
 pub const VALUE_BITS: i32 = 8;
@@ -48,6 +49,40 @@ impl<const PAIRS: usize> Dense<PAIRS> {
     }
 }
 
+/// A [`ByteDense`] reads values in 32nds.
+pub const BYTE_VALUE_BITS: i32 = 5;
+/// Its weights count in 64ths.
+const BYTE_WEIGHT_BITS: i32 = 6;
+/// And so its sums in 2,048ths.
+pub const BYTE_SUM_BITS: i32 = BYTE_VALUE_BITS + BYTE_WEIGHT_BITS;
+
+/// The inputs of a [`ByteDense`], each below 128.
+pub type Bytes = [u8; STRIP];
+
+/// An instruction set's code for a [`ByteDense`]. Its sums wrap at 16 bits.
+pub trait ByteKernel: Fn(&ByteDense, &Bytes) -> Units + Copy {}
+impl<F: Fn(&ByteDense, &Bytes) -> Units + Copy> ByteKernel for F {}
+
+/// A square layer in bytes, which takes half the time of a [`Dense`].
+#[repr(C, align(64))]
+pub struct ByteDense {
+    /// For every four inputs and each output, the four weights side by side.
+    pub weights: [[[i8; 4]; STRIP]; STRIP / 4],
+    pub bias: Units,
+}
+
+impl ByteDense {
+    /// `rows` may lack a bias.
+    pub fn new(rows: &[[f32; STRIP]]) -> Self {
+        let byte =
+            |row: usize, n: usize| (rows[row][n] * (1 << BYTE_WEIGHT_BITS) as f32).round() as i8;
+        Self {
+            weights: from_fn(|four| from_fn(|n| from_fn(|place| byte(4 * four + place, n)))),
+            bias: rows.get(STRIP).unwrap_or(&[0.0; STRIP]).map(|bias| fixed(bias, BYTE_SUM_BITS)),
+        }
+    }
+}
+
 /// A last layer that gives one number.
 pub struct Output {
     weights: [i16; HIDDEN],
@@ -55,19 +90,15 @@ pub struct Output {
 }
 
 impl Output {
-    /// `rows` may lack a bias.
     pub fn new(rows: &[[f32; 1]]) -> Self {
-        let bias = bias(rows.get(HIDDEN).map_or(0.0, |row| row[0]));
+        let bias = bias(rows[HIDDEN][0]);
         Self { weights: from_fn(|input| weight(rows[input][0])), bias }
     }
 
     /// The number, in 256ths.
     #[inline(always)]
     pub fn run(&self, hidden: &Units) -> i32 {
-        let sum = hidden.iter().zip(&self.weights).fold(self.bias, |sum, (&value, &weight)| {
-            sum.wrapping_add(i32::from(value) * i32::from(weight))
-        });
-        sum >> WEIGHT_BITS
+        dot(hidden, &self.weights).wrapping_add(self.bias) >> WEIGHT_BITS
     }
 
     /// The number as a logit, in points of score.
@@ -77,8 +108,13 @@ impl Output {
     }
 }
 
-pub fn weight(value: f32) -> i16 {
-    (value * (1 << WEIGHT_BITS) as f32).round() as i16
+/// `value` with so many `bits` after the point.
+pub fn fixed(value: f32, bits: i32) -> i16 {
+    (value * (1 << bits) as f32).round() as i16
+}
+
+fn weight(value: f32) -> i16 {
+    fixed(value, WEIGHT_BITS)
 }
 
 /// It includes the half that makes the layer's final shift round to the nearest.

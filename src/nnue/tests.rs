@@ -10,13 +10,13 @@ use crate::game::{
     Board, Color, Direction, Lines, Point, Rule, Score, ShapePair, Simd, Size, Threats,
 };
 
-fn judge(evaluator: &mut Evaluator, board: &Board) -> (Evaluation, ScoredMoves) {
+fn judge(evaluator: &mut Evaluator, board: &Board) -> ([Evaluation; 2], ScoredMoves) {
     let mut moves = ScoredMoves::new();
-    evaluator.policy(board, board.empty_points(), Precision::Full, &mut moves);
-    (evaluator.evaluate(board), moves)
+    evaluator.policy(board, board.empty_points(), &mut moves);
+    ([evaluator.evaluate(board), evaluator.judge(board, &mut ScoredMoves::new())], moves)
 }
 
-fn judge_afresh(board: &Board) -> (Evaluation, ScoredMoves) {
+fn judge_afresh(board: &Board) -> ([Evaluation; 2], ScoredMoves) {
     judge(&mut Evaluator::new(&Network::built_in(), board), board)
 }
 
@@ -104,20 +104,48 @@ fn a_stone_cuts_only_the_other_colour_off_from_a_link() {
     for (stone, cell) in [("b8", Black), ("e8", White), ("g8", Black)] {
         lines.toggle(point(stone), cell);
     }
-    let line = |direction| {
-        let shapes = ShapePair(if direction == Direction::Row { 0x21 } else { 0 });
-        (lines.window(point("c8"), direction), shapes)
-    };
-    let found = links::links(point("c8"), line).map(|link| (link.point, link.gap, link.shapes.0));
+    let points = ["c8", "a8", "d8", "f8", "h8", "d10"].map(point);
+    let shapes = |_, direction| ShapePair(if direction == Direction::Row { 0x21 } else { 0x33 });
+    let mut graph = links::Graph::default();
+    graph.link(&points, &lines, shapes);
+    let own = graph.links().iter().filter(|links| links.hearer == 0);
+    let found = own.flat_map(|links| links.senders.into_iter().zip(links.kinds));
+    let found = found.map(|(sender, kind)| (points[usize::from(sender / 4)], kind % 4, kind / 4));
     let expected = [(point("a8"), 1, 0x01), (point("d8"), 0, 0x21), (point("f8"), 2, 0x20)];
-    assert_eq!(found.collect::<Vec<_>>(), expected);
+    assert_eq!(found.filter(|&(.., shapes)| shapes != 0).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_last_move_lies_the_same_way_from_all_its_mirror_images() {
+    let way = |last, move_| links::last_move_inputs(&[point(last)], point(move_))[0];
+    assert_eq!(["i10", "j9", "g6", "f9"].map(|move_| way("h8", move_)), [4; 4]);
+    // The ends of neighbouring rows are far apart, though their indices are near.
+    assert_eq!([way("h8", "l12"), way("h8", "m8"), way("o1", "a2")], [14, 0, 0]);
+}
+
+#[test]
+fn the_likeliest_moves_are_kept_but_no_part_of_a_tie() {
+    let kept = |logits: &[i32], most| {
+        let scored = |(point, &logit)| ScoredMove::new(point, logit);
+        let mut moves = Size::FIFTEEN.points().zip(logits).map(scored).collect();
+        scored::keep_likeliest(&mut moves, most);
+        moves.iter().map(|scored| scored.logit()).collect::<Vec<_>>()
+    };
+    let logits = [-9000, 7, 9000, -3, 7, 8];
+    assert_eq!(
+        [2, 3, 4].map(|most| kept(&logits, most)),
+        [&[9000, 8][..], &[9000, 8], &[7, 9000, 7, 8]]
+    );
+    assert_eq!(kept(&logits, 6), logits);
+    assert_eq!(kept(&Vec::from_iter(-100..100), 2), [98, 99]);
 }
 
 #[test]
 fn the_built_in_weights_know_a_won_position_and_its_move() {
     for rule in Rule::ALL {
-        let score = judge_afresh(&position(rule, "h8a1i8o1h9a15")).0.value;
-        assert!(score > Score::estimate(600), "{rule}: {score}");
+        for Evaluation { value, .. } in judge_afresh(&position(rule, "h8a1i8o1h9a15")).0 {
+            assert!(value > Score::estimate(600), "{rule}: {value}");
+        }
         let (_, moves) = judge_afresh(&position(rule, "h8h7i8a1j8"));
         let best = moves.iter().max().unwrap().point();
         assert!([point("g8"), point("k8")].contains(&best), "{rule}: {best}");
@@ -156,16 +184,16 @@ fn weights_file(index: &str, weights: u16) -> Vec<u8> {
 
 #[test]
 fn a_smaller_shape_is_filled_up_with_zeros_and_a_larger_is_refused() {
-    let model = Model::decode(&weights_file("head.second 2 2\nblock1.own 1 1\n", 5)).unwrap();
+    let model = Model::decode(&weights_file("head.second 2 2\nblock1.update 1 1\n", 5)).unwrap();
     let [first, .., bias] = model.head.second;
     assert_eq!((&first[..3], &bias[..3]), (&[1.0, 2.0, 0.0][..], &[3.0, 4.0, 0.0][..]));
-    assert_eq!(model.blocks[1].own[0][0], 5.0);
+    assert_eq!(model.blocks[1].update[0][0], 5.0);
     assert_eq!(model.values().iter().sum::<f32>(), 15.0);
 
     let refusal = |index, weights| Model::decode(&weights_file(index, weights)).err().unwrap();
     assert_eq!(refusal("head.value 1 2\n", 2), BadWeights::Shape("head.value".into()));
     assert_eq!(refusal("head.value 999 1\n", 999), BadWeights::Shape("head.value".into()));
-    assert_eq!(refusal("block99.own 1 1\n", 1), BadWeights::Shape("block99.own".into()));
+    assert_eq!(refusal("block99.send 1 1\n", 1), BadWeights::Shape("block99.send".into()));
     assert_eq!(refusal("head.value 0 1\n", 0), BadWeights::Shape("head.value 0 1".into()));
     assert_eq!([0, 2].map(|n| refusal("head.value 1 1\n", n)), [const { BadWeights::Damaged }; 2]);
 }

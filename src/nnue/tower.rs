@@ -1,168 +1,246 @@
 //! The tower, in integers: a graph network over the likeliest points and the links between them.
 //!
-//! It follows a threat through several moves, and costs as much as some twenty nodes.
+//! It follows a threat through several moves, and corrects both the value and the policy. Apart
+//! from its dense layers, the compiler vectorises it for each instruction set.
 
 use std::array::from_fn;
 
-use arrayvec::ArrayVec;
-
-use super::kernels::features;
-use super::links::{GATES, PLACES, gates};
+use super::links::{GATES, Graph, LAST_MOVE_INPUTS, LINK_KINDS, last_move_inputs, link_gates};
 use super::model::{self, Model};
 use super::network::{LINE_BITS, LOGIT_BITS};
+use super::perspective::Context;
 use super::quantised::*;
-use super::refinement::Context;
-use super::scored::ScoredMove;
-use super::shape::{CHANNELS, MESSAGE_LIMIT, POOL_DIVISOR, TOWER, TOWER_BLOCKS, TOWER_POINTS};
+use super::scored::{ScoredMoves, keep_likeliest};
+use super::shape::*;
+use super::units::{dot, each, gated, greater, sum};
 use crate::game::Point;
 
-type Square = Dense<{ TOWER / 2 }>;
+/// A point's state counts in 1,024ths.
+const STATE_BITS: i32 = 10;
+/// A message counts in 8,192ths. Its gate's scale makes the high half of their product a state's.
+const MESSAGE_BITS: i32 = 13;
+/// The refinement's messages are smaller, which leaves their gates more room.
+const CROSSING_BITS: i32 = 14;
+/// The rows of a list of points. A power of two spares each link its bounds checks.
+const ROWS: usize = TOWER_POINTS.next_power_of_two();
+const _: () = assert!(TOWER_POINTS <= 32, "the sum over the points must fit 16 bits");
 
-/// A message is kept so small that it fits 16 bits in the weights' 4096ths.
-const MESSAGE_CLIP: Clip = [0, (MESSAGE_LIMIT * (1 << VALUE_BITS) as f32) as i16];
+/// Aligned, since a vector that straddles two cache lines costs double.
+#[repr(C, align(64))]
+struct Table<T, const N: usize>([T; N]);
+
+/// Room for the tower's work on one position.
+pub struct Scratch {
+    graph: Graph,
+    states: Table<Units, ROWS>,
+    /// Each point's message. Before the blocks, its features in the channels of the fast policy.
+    messages: Table<Units, ROWS>,
+    /// For each point and direction, the sum of its three other lines.
+    crossings: Table<Units, { 4 * ROWS }>,
+    /// The input of the next dense layer.
+    bytes: Table<Bytes, ROWS>,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self {
+            graph: Graph::default(),
+            states: Table([[0; _]; _]),
+            messages: Table([[0; _]; _]),
+            crossings: Table([[0; _]; _]),
+            bytes: Table([[0; _]; _]),
+        }
+    }
+
+    /// Links `points`, and fills their rows from their lines.
+    #[inline(always)]
+    fn read(&mut self, context: &Context, points: &[Point]) {
+        let Context { board, codebook, lines, rows, .. } = context;
+        self.graph.link(points, lines, |point, direction| {
+            board.shape_pair(point, direction).seen_by(board.side())
+        });
+        let widen =
+            |x: i8, y: i8, bits| i16::from(x.saturating_add(y).max(0)) << (bits - LINE_BITS);
+        for (row, point) in points.iter().enumerate() {
+            let line = |direction: usize| *codebook.row(rows[point.index()][direction]);
+            let (a, b, c, d) = (line(0), line(1), line(2), line(3));
+            let crossings = &mut self.crossings.0.as_chunks_mut::<4>().0[row];
+            for n in 0..TOWER {
+                self.messages.0[row][n] = widen(a[n] + b[n], c[n] + d[n], STATE_BITS);
+            }
+            for n in 0..TOWER {
+                let (a, b, c, d) = (a[POLICY + n], b[POLICY + n], c[POLICY + n], d[POLICY + n]);
+                self.states.0[row][n] = widen(a + b, c + d, STATE_BITS);
+                crossings[0][n] = widen(b, c + d, CROSSING_BITS);
+                crossings[1][n] = widen(a, c + d, CROSSING_BITS);
+                crossings[2][n] = widen(a + b, d, CROSSING_BITS);
+                crossings[3][n] = widen(a + b, c, CROSSING_BITS);
+            }
+        }
+    }
+}
 
 pub struct Tower {
-    input: Dense<{ CHANNELS / 2 }>,
+    refinement: Gates,
+    last_moves: Table<Units, LAST_MOVE_INPUTS>,
     blocks: [Block; TOWER_BLOCKS],
-    last: Square,
-    policy: Output,
-}
-
-#[repr(C, align(64))]
-struct Block {
-    gates: [Units; GATES],
-    send: Square,
-    own: Square,
-    pool: Square,
-    update: Square,
-}
-
-/// The links between the tower's points, by the point that hears.
-struct Graph {
-    /// The point that sends, and its link's two gates.
-    links: ArrayVec<[u8; 3], { TOWER_POINTS * PLACES }>,
-    /// Where each point's links begin, and where the last's end.
-    starts: [u16; TOWER_POINTS + 1],
-}
-
-impl Graph {
-    #[inline(always)]
-    fn new(context: &Context, points: &[ScoredMove]) -> Self {
-        const ABSENT: u8 = u8::MAX;
-        let mut places = [ABSENT; Point::COUNT];
-        for (place, scored) in points.iter().enumerate() {
-            places[scored.point().index()] = place as u8;
-        }
-        let mut graph = Self { links: ArrayVec::new(), starts: [0; _] };
-        for (place, scored) in points.iter().enumerate() {
-            for link in context.links(scored.point()) {
-                let (sender, [own, other]) =
-                    (places[link.point.index()], gates(link.shapes, link.gap));
-                // Writing every link and keeping only the wanted ones avoids a wild branch.
-                graph.links.push([sender, own as u8, other as u8]);
-                graph.links.truncate(graph.links.len() - usize::from(sender == ABSENT));
-            }
-            graph.starts[place + 1] = graph.links.len() as u16;
-        }
-        graph
-    }
-
-    #[inline(always)]
-    fn links(&self, place: usize) -> &[[u8; 3]] {
-        &self.links[self.starts[place].into()..self.starts[place + 1].into()]
-    }
+    last: ByteDense,
+    policy: Units,
+    hidden: Dense<{ (2 * TOWER + HIDDEN) / 2 }>,
+    value: Output,
+    uncertainty: Output,
 }
 
 impl Tower {
     pub fn new(model: &Model) -> Self {
+        let Model { refinement, blocks, tower, .. } = model;
         Self {
-            input: Dense::new(&model.tower.input, 0),
-            blocks: from_fn(|block| Block::new(&model.blocks[block])),
-            last: Dense::new(&model.tower.last, 0),
-            policy: Output::new(&model.tower.policy),
+            refinement: Gates::new(&refinement.gates, CROSSING_BITS),
+            last_moves: Table(refinement.last_moves.map(|row| row.map(|x| fixed(x, STATE_BITS)))),
+            blocks: blocks.each_ref().map(Block::new),
+            last: ByteDense::new(&tower.last),
+            policy: tower.policy.map(|[weight]| fixed(weight, STATE_BITS)),
+            hidden: Dense::new(&tower.hidden, 0),
+            value: Output::new(&tower.value),
+            uncertainty: Output::new(&tower.uncertainty),
         }
     }
 
-    /// Replaces the logit of each of `points` by its correction. `summary` is the head's.
+    /// Keeps the likeliest of `moves` and corrects their logits. Returns the corrections of the
+    /// value and of the uncertainty.
     #[inline(always)]
     pub fn run(
         &self,
-        kernel: impl Kernel,
+        (kernel, byte_kernel): (impl Kernel, impl ByteKernel),
         context: &Context,
-        summary: &Units,
-        points: &mut [ScoredMove],
-    ) {
-        let mut states = [[0; TOWER]; TOWER_POINTS];
-        let states = &mut states[..points.len()];
-        for (state, scored) in states.iter_mut().zip(&*points) {
-            let bytes = features(context.codebook, context.rows[scored.point().index()]);
-            let mut input = [0; CHANNELS];
-            for n in 0..CHANNELS {
-                input[n] = i16::from(bytes[n]) << (VALUE_BITS - LINE_BITS);
+        scratch: &mut Scratch,
+        moves: &mut ScoredMoves,
+    ) -> [i32; 2] {
+        keep_likeliest(moves, TOWER_POINTS);
+        let (mut points, count) = ([Point::new(0, 0); TOWER_POINTS], moves.len().min(TOWER_POINTS));
+        points.iter_mut().zip(&*moves).for_each(|(point, scored)| *point = scored.point());
+        scratch.read(context, &points[..count]);
+
+        // The refinement: a move's own lines do not show what it prepares, but those that cross
+        // them do.
+        self.refinement.hear(&scratch.graph, &scratch.crossings, &mut scratch.states);
+        let Context { board, head, hidden, .. } = context;
+        let query = head.refinement_query.run(kernel, *hidden, UNCLIPPED);
+        let summary = head.summary.run(kernel, *hidden, UNCLIPPED);
+        let summary = each(summary, |unit| unit << (STATE_BITS - VALUE_BITS));
+        let mut logits = [0; TOWER_POINTS];
+        for (row, state) in scratch.states.0[..count].iter_mut().enumerate() {
+            let mut refined = *state;
+            for last_move in last_move_inputs(board.moves(), points[row]) {
+                refined = sum(refined, &self.last_moves.0[last_move]);
             }
-            *state = sum(self.input.run(kernel, &input, UNCLIPPED), summary);
+            let limit = (REFINEMENT_LIMIT as i16) << STATE_BITS;
+            logits[row] = dot(&each(refined, |unit| unit.clamp(0, limit)), &query);
+            *state = sum(sum(*state, &summary), &scratch.messages.0[row]);
         }
-        let graph = Graph::new(context, points);
         for block in &self.blocks {
-            block.run(kernel, &graph, states);
+            block.run(byte_kernel, count, scratch);
         }
-        for (state, scored) in states.iter().zip(points) {
-            let logit = self.policy.run(&self.last.run(kernel, state, CLIPPED));
-            *scored = ScoredMove::new(scored.point(), logit >> (VALUE_BITS - LOGIT_BITS));
+
+        let (mut total, mut greatest) = ([0; TOWER], [0; TOWER]);
+        narrow::<STATE_BITS>(&scratch.states.0[..count], &mut scratch.bytes.0);
+        for ((scored, bytes), logit) in moves.iter_mut().zip(&scratch.bytes.0).zip(logits) {
+            let last = clipped(byte_kernel(&self.last, bytes));
+            let last = each(last, |unit| unit >> (BYTE_SUM_BITS - VALUE_BITS));
+            (total, greatest) = (sum(total, &last), greater(greatest, &last));
+            let logit = logit.wrapping_add(dot(&last, &self.policy));
+            *scored = scored.raised(logit >> (STATE_BITS + VALUE_BITS - LOGIT_BITS));
         }
+        let pooled = [each(total, |unit| unit / POOL_DIVISOR as i16), greatest, **hidden];
+        let hidden = self.hidden.run(kernel, pooled.as_flattened(), CLIPPED);
+        [self.value.points(&hidden), self.uncertainty.points(&hidden)]
     }
+}
+
+struct Block {
+    send: ByteDense,
+    gates: Gates,
+    update: ByteDense,
+    pool: ByteDense,
 }
 
 impl Block {
     fn new(block: &model::Block) -> Self {
         Self {
-            gates: block.gates.map(|row| row.map(weight)),
-            send: Dense::new(&block.send, 0),
-            own: Dense::new(&block.own, 0),
-            pool: Dense::new(&block.pool, 0),
-            update: Dense::new(&block.update, 0),
+            send: ByteDense::new(&block.send),
+            gates: Gates::new(&block.gates, MESSAGE_BITS),
+            update: ByteDense::new(&block.update),
+            pool: ByteDense::new(&block.pool),
         }
     }
 
     #[inline(always)]
-    fn run(&self, kernel: impl Kernel, graph: &Graph, states: &mut [Units]) {
-        let (mut messages, mut total) = ([[0; TOWER]; TOWER_POINTS], [0_i32; TOWER]);
-        for (message, state) in messages.iter_mut().zip(&*states) {
-            let sent = self.send.run(kernel, state, MESSAGE_CLIP);
-            for n in 0..TOWER {
-                total[n] += i32::from(sent[n]);
-                message[n] = sent[n] << (WEIGHT_BITS - VALUE_BITS);
-            }
+    fn run(&self, kernel: impl ByteKernel, count: usize, scratch: &mut Scratch) {
+        let Scratch { graph, states, messages, bytes: Table(bytes), .. } = scratch;
+        narrow::<STATE_BITS>(&states.0[..count], bytes);
+        for (message, bytes) in messages.0[..count].iter_mut().zip(&*bytes) {
+            let sent = clipped(kernel(&self.send, bytes));
+            *message = each(sent, |unit| unit << (MESSAGE_BITS - BYTE_SUM_BITS));
         }
-        let pooled = total.map(|total| (total / POOL_DIVISOR as i32) as i16);
-        let shared = self.pool.run(kernel, &pooled, UNCLIPPED);
+        narrow::<MESSAGE_BITS>(&messages.0[..count], bytes);
+        let mut greatest = [0; TOWER];
+        for bytes in &bytes[..count] {
+            greatest = greater(greatest, bytes);
+        }
+        let pooled = kernel(&self.pool, &greatest);
+        for (state, bytes) in states.0[..count].iter_mut().zip(&*bytes) {
+            let change = sum(kernel(&self.update, bytes), &pooled);
+            *state = sum(*state, &each(change, |unit| unit >> (BYTE_SUM_BITS - STATE_BITS)));
+        }
+        self.gates.hear(graph, messages, states);
+    }
+}
 
-        let mut hidden = [[0; TOWER]; TOWER_POINTS];
-        for (place, (hidden, state)) in hidden.iter_mut().zip(&*states).enumerate() {
-            // Sums that wrap, unlike those that saturate, are the same in any order of the links.
-            let mut heard = [0_i16; TOWER];
-            for &[sender, own, other] in graph.links(place) {
-                let message = &messages[usize::from(sender)];
-                let (own, other) = (&self.gates[usize::from(own)], &self.gates[usize::from(other)]);
-                for n in 0..TOWER {
-                    let gate = i32::from(own[n].saturating_add(other[n]));
-                    let share = (i32::from(message[n]) * gate) >> (2 * WEIGHT_BITS - VALUE_BITS);
-                    heard[n] = heard[n].wrapping_add(share as i16);
-                }
-            }
-            *hidden = sum(sum(self.own.run(kernel, state, UNCLIPPED), &shared), &heard);
-            hidden.iter_mut().for_each(|unit| *unit = (*unit).clamp(CLIPPED[0], CLIPPED[1]));
+/// For each kind of link, the sum of both sides' gates.
+struct Gates(Box<Table<Units, LINK_KINDS>>);
+
+impl Gates {
+    fn new(gates: &[[f32; TOWER]; GATES], message_bits: i32) -> Self {
+        let (mut sums, bits) = (Box::new(Table([[0; _]; _])), STATE_BITS + 16 - message_bits);
+        for (kind, [own, other]) in link_gates() {
+            sums.0[kind] = from_fn(|n| fixed(gates[own][n] + gates[other][n], bits));
         }
-        for (state, hidden) in states.iter_mut().zip(&hidden) {
-            *state = sum(self.update.run(kernel, hidden, UNCLIPPED), state);
+        Self(sums)
+    }
+
+    /// Adds to `states` what each point hears. A point has one message, or one for each direction.
+    #[inline(always)]
+    fn hear<const N: usize>(
+        &self,
+        graph: &Graph,
+        messages: &Table<Units, N>,
+        states: &mut Table<Units, ROWS>,
+    ) {
+        let Self(gates) = self;
+        for links in graph.links() {
+            let state = &mut states.0[usize::from(links.hearer) % ROWS];
+            let mut heard = *state;
+            for n in 0..4 {
+                let message = &messages.0[usize::from(links.senders[n]) / (4 * ROWS / N) % N];
+                heard =
+                    sum(heard, &gated(message, &gates.0[usize::from(links.kinds[n]) % LINK_KINDS]));
+            }
+            *state = heard;
         }
     }
 }
 
+/// Turns `rows` of numbers with so many `BITS` after the point into a dense layer's inputs.
 #[inline(always)]
-fn sum(mut units: Units, more: &Units) -> Units {
-    for n in 0..TOWER {
-        units[n] = units[n].saturating_add(more[n]);
+fn narrow<const BITS: i32>(rows: &[Units], bytes: &mut [Bytes; ROWS]) {
+    let shift = BITS - BYTE_VALUE_BITS;
+    for (byte, unit) in bytes.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
+        *byte = (unit.saturating_add(1 << (shift - 1)) >> shift).clamp(0, i8::MAX.into()) as u8;
     }
-    units
+}
+
+/// A dense layer's sums, kept between 0 and [`TOWER_LIMIT`].
+#[inline(always)]
+fn clipped(sums: Units) -> Units {
+    each(sums, |unit| unit.clamp(0, (TOWER_LIMIT * (1 << BYTE_SUM_BITS) as f32) as i16))
 }

@@ -13,4 +13,4 @@ pub use stop::{StopSignal, Stopwatch};
 pub use thread_pool::ThreadPool;
 #[cfg(feature = "tools")]
 pub use tt::RawRecord;
-pub use tt::{Bound, Entry, HAS_LARGE_PAGES, Record, TranspositionTable};
+pub use tt::{Bound, Buckets, Entry, HAS_LARGE_PAGES, Record, TranspositionTable, safe_size};

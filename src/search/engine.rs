@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::deepening::deepen_iteratively;
+use super::eval_cache::EvalCache;
 use super::limits::{Limits, Resources};
 use super::mate::Announcement;
 use super::params::Params;
@@ -14,7 +15,7 @@ use super::sizing::table_bytes;
 use super::worker::{Shared, Worker};
 use crate::game::{Board, Game, GameOver, Outcome, PointSet, Score};
 use crate::nnue::Network;
-use crate::resources::{Budget, ThreadPool, TranspositionTable};
+use crate::resources::{Budget, ThreadPool, TranspositionTable, safe_size};
 use crate::threat::{self, Attack, Goal, Situation, SolverContext, Verdict, sensible_moves};
 
 /// Chooses moves. Its transposition table carries over from one search to the next, under any rule
@@ -44,8 +45,9 @@ use crate::threat::{self, Attack, Goal, Situation, SolverContext, Verdict, sensi
 pub struct Engine {
     pub(super) resources: Resources,
     pub(super) table: TranspositionTable,
-    /// The size that the table was asked to have.
+    /// The size that the table and the evaluation cache were asked to have together.
     pub(super) table_bytes: usize,
+    eval_cache: EvalCache,
     pool: ThreadPool,
     pub(super) network: Arc<Network>,
     /// The last win that a search has reported.
@@ -69,6 +71,7 @@ impl Engine {
             resources,
             table: TranspositionTable::new(0),
             table_bytes: 0,
+            eval_cache: EvalCache::new(0),
             pool: ThreadPool::new(resources.threads),
             network,
             announcement: None,
@@ -92,9 +95,20 @@ impl Engine {
         self.params = params;
     }
 
-    /// Empties the transposition table.
+    /// Empties the transposition table, and the evaluation cache with it.
     pub fn clear_hash(&mut self) {
-        (self.table, self.table_bytes) = (TranspositionTable::new(0), 0);
+        (self.table, self.eval_cache) = (TranspositionTable::new(0), EvalCache::new(0));
+        self.table_bytes = 0;
+    }
+
+    /// Shares `bytes` between a new table and a new evaluation cache.
+    pub(super) fn allocate(&mut self, bytes: usize) {
+        // The old ones go first, so that the process never holds both.
+        self.clear_hash();
+        let quarter = safe_size(bytes) / 4;
+        (self.table, self.eval_cache) =
+            (TranspositionTable::new(3 * quarter), EvalCache::new(quarter));
+        self.table_bytes = bytes;
     }
 
     /// The plies within which `board` must be won, if the last move announced a win.
@@ -106,9 +120,7 @@ impl Engine {
     pub(super) fn prepare_table(&mut self, limits: &Limits, time: Duration) {
         let bytes = table_bytes(self.table_bytes, self.resources, limits, time);
         if bytes != self.table_bytes {
-            // The old table goes first, so that the process never holds both.
-            self.clear_hash();
-            (self.table, self.table_bytes) = (TranspositionTable::new(bytes), bytes);
+            self.allocate(bytes);
         }
         self.table.age();
     }
@@ -178,6 +190,7 @@ impl Engine {
         let budget = limits.budget(time_limits.hard);
         let shared = Shared {
             table: &self.table,
+            eval_cache: &self.eval_cache,
             budget: &budget,
             network: &self.network,
             params: &self.params,
@@ -201,8 +214,8 @@ impl Engine {
                 deepen_iteratively(&mut root, limits, time_limits, announced, &mut observe);
                 root.report(limits.is_analysis)
             };
-            // Lazy SMP: helpers search the same tree, and help through the table alone. Half of
-            // them run one iteration ahead.
+            // Lazy SMP: helpers search the same tree, and help through the table and the cache.
+            // Half of them run one iteration ahead.
             self.pool.run(main, |helper| {
                 let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits);
                 let mut depths = 1 + helper as u32 % 2..=MAX_DEPTH;

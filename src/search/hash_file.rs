@@ -5,7 +5,7 @@
 use std::io::{self, BufRead, ErrorKind, Seek, SeekFrom, Write};
 
 use super::engine::Engine;
-use crate::resources::{RawRecord, TranspositionTable};
+use crate::resources::RawRecord;
 
 const MAGIC: &[u8] = b"KayaHash";
 /// It changes with the keys, and with the layout of any kind of record.
@@ -42,9 +42,7 @@ impl Engine {
     ) -> io::Result<u64> {
         read_records(file, |_, _| {})?;
         // A table loses its records by growing, so this one is as large as it may be.
-        self.clear_hash();
-        self.table_bytes = self.resources.table_bytes;
-        self.table = TranspositionTable::new(self.table_bytes);
+        self.allocate(self.resources.table_bytes);
         blocked.clear();
         read_records(file, |key, record| match record {
             RawRecord(0) => blocked.push(key),

@@ -10,7 +10,7 @@ use super::engine::{Engine, choices};
 use super::limits::Limits;
 use super::report::Report;
 use crate::game::{Board, Cell, Direction, Point, PointSet, Shape, Threats};
-use crate::nnue::{Evaluator, Precision, ScoredMove, ScoredMoves};
+use crate::nnue::{Evaluator, ScoredMove, ScoredMoves};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
@@ -101,12 +101,7 @@ impl Engine {
                 let seen = as_seen(board, carelessness, random);
                 let (mut evaluator, mut scored) =
                     (Evaluator::new(&self.network, &seen), ScoredMoves::new());
-                evaluator.policy(
-                    &seen,
-                    natural_moves(&seen, limits.excluded),
-                    Precision::Fast,
-                    &mut scored,
-                );
+                evaluator.fast_policy(&seen, natural_moves(&seen, limits.excluded), &mut scored);
                 let weight =
                     |scored: &ScoredMove| (f64::from(scored.logit()) / 16.0 / temperature).exp();
                 let point = scored.choose_weighted(random, weight).ok()?.point();

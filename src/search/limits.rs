@@ -9,8 +9,8 @@ use crate::resources::{Budget, Entry, StopSignal, Stopwatch};
 /// What an engine may occupy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resources {
-    /// The most that the transposition table may grow to. It grows only as far as a search can
-    /// fill it.
+    /// The most that the transposition table may grow to, with the evaluation cache that takes a
+    /// quarter. It grows only as far as a search can fill it.
     pub table_bytes: usize,
     /// The threads that search. Without the feature `threads` there is always one.
     pub threads: usize,
@@ -74,7 +74,7 @@ impl Limits {
         }
     }
 
-    /// Ends the search after about this many nodes. One takes about a microsecond.
+    /// Ends the search after about this many nodes. One takes a microsecond or two.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }

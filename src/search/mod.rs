@@ -5,6 +5,7 @@ mod clock;
 mod correction;
 mod deepening;
 mod engine;
+mod eval_cache;
 #[cfg(feature = "tools")]
 mod hash_file;
 mod history;

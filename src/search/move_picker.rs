@@ -1,10 +1,11 @@
 //! Move ordering and staged move generation: the TT move, then the others by policy and history.
 
+use super::eval_cache::UNLIKELY;
 use super::node::Candidate;
 use super::pruning::{USUAL_SURPRISAL, surprisal};
 use super::worker::Worker;
 use crate::game::{Point, PointSet, Threats};
-use crate::nnue::{Precision, ScoredMove, ScoredMoves};
+use crate::nnue::{ScoredMove, ScoredMoves, normalise};
 use crate::resources::Entry;
 use crate::threat::three_defences;
 
@@ -12,7 +13,7 @@ use crate::threat::three_defences;
 enum Stage {
     TtMove,
     Generate,
-    /// The real defences and the fours under a three; otherwise the points near the stones.
+    /// The real defences and the fours under a three; otherwise the tower's points.
     Policy,
     /// Every other point. Only a search that has found nothing but losses asks for these, and it
     /// must: a loss is not proven until they have all been tried.
@@ -26,29 +27,27 @@ pub struct MovePicker {
     stage: Stage,
     /// Whether the side to move faces a three.
     threatened: bool,
-    precision: Precision,
     tt_move: Option<Point>,
     moves: ScoredMoves,
     /// The last of `moves` to be yielded.
     last: ScoredMove,
-    /// Under a three, the real defences. In a free position, the moves near the stones.
-    chosen: PointSet,
+    /// Under a three, the real defences.
+    defences: PointSet,
     /// The position's [`surprisal`]. Until the moves are scored, it is the table's.
     pub surprisal: u8,
 }
 
 impl MovePicker {
     #[inline]
-    pub fn new(threatened: bool, precision: Precision, entry: Option<Entry>) -> Self {
-        let (moves, chosen) = (ScoredMoves::new(), PointSet::default());
+    pub fn new(threatened: bool, entry: Option<Entry>) -> Self {
+        let (moves, defences) = (ScoredMoves::new(), PointSet::default());
         Self {
             stage: Stage::TtMove,
             threatened,
-            precision,
             tt_move: entry.and_then(|entry| entry.best),
             moves,
             last: ScoredMove::TOP,
-            chosen,
+            defences,
             surprisal: entry.map_or(USUAL_SURPRISAL, |entry| entry.surprisal),
         }
     }
@@ -80,25 +79,30 @@ impl MovePicker {
                     return None;
                 }
                 self.stage = Stage::Remote;
-                let remote = worker.board.empty_points() - self.chosen;
+                let remote =
+                    worker.board.empty_points() - self.moves.iter().map(|m| m.point()).collect();
                 self.moves = remote.into_iter().map(|p| ScoredMove::new(p, REMOTE_LOGIT)).collect();
             } else if Some(scored.point()) != self.tt_move {
-                let delays = self.threatened && !self.chosen.contains(scored.point());
+                let delays = self.threatened && !self.defences.contains(scored.point());
                 return Some(Candidate { point: scored.point(), logit: scored.logit(), delays });
             }
         }
     }
 
     fn generate(&mut self, worker: &mut Worker) {
+        let cached = worker.shared.eval_cache.probe(worker.board.key());
+        let judgement = cached.unwrap_or_else(|| worker.judge());
         let board = &worker.board;
-        let mut points = PointSet::default();
         if self.threatened {
-            self.chosen = three_defences(board);
-            points = board.points_making(board.side(), Threats::FOUR);
+            self.defences = three_defences(board);
+            let mut points = self.defences | board.points_making(board.side(), Threats::FOUR);
+            self.moves.extend(judgement.moves().filter(|scored| points.contains(scored.point())));
+            self.moves.iter().for_each(|scored| points.remove(scored.point()));
+            self.moves.extend(points.into_iter().map(|point| ScoredMove::new(point, UNLIKELY)));
+            normalise(board.simd(), &mut self.moves);
         } else {
-            self.chosen = board.points_near_stones();
+            self.moves.extend(judgement.moves());
         }
-        worker.evaluator.policy(board, points | self.chosen, self.precision, &mut self.moves);
         self.surprisal = surprisal(&self.moves);
         let history = worker.history.bonus(board, worker.shared.params);
         self.moves.iter_mut().for_each(|scored| *scored = scored.raised(history(scored.point())));

@@ -54,7 +54,7 @@ params! {
     /// Half the width of the first aspiration window.
     aspiration = 76, 8..=300, 15;
 
-    /// Razoring: how far below alpha a node drops into the search of fours.
+    /// Razoring: how far below alpha a node is cut without a search.
     razor_base = 43, 0..=600, 30;
     /// The same margin's growth with each ply of depth.
     razor_per_ply = 98, 10..=600, 25;
@@ -80,10 +80,14 @@ params! {
     /// Internal iterative reduction: the depth lost by a node that has no TT move.
     iir_reduction = 5, 0..=32, 4;
 
-    /// The depth from which a node asks for the precise policy.
-    precise_policy_depth = 16, 0..=160, 8;
-    /// How far below the logit at which it is pruned a move still gets a precise one.
-    precise_policy_slack = 18, 0..=80, 6;
+    /// Lazy evaluation: how far outside the window the fast value of a leaf spares it the tower.
+    lazy_base = 20, 0..=300, 25;
+    /// The share of the network's uncertainty that is added to that margin, in 64ths.
+    lazy_uncertainty = 40, 0..=200, 16;
+    /// Above the leaves: how far beyond the margins of razoring and reverse futility it does so.
+    lazy_inner_base = 10, 0..=300, 20;
+    /// The share of the uncertainty that is added to that.
+    lazy_inner_uncertainty = 16, 0..=200, 16;
 
     /// Late move pruning: the moves searched at a node of no depth, in sixteenths.
     lmp_base = 57, 16..=200, 14;

@@ -4,19 +4,42 @@
 use super::node::{Candidate, Node, NodeEval};
 use super::params::{PLY, Params};
 use crate::game::Threats;
-use crate::nnue::{Precision, ScoredMove};
+use crate::nnue::{Evaluation, ScoredMove};
 
 /// The [`surprisal`] of a typical position, whose likeliest move is best about half of the time.
 pub const USUAL_SURPRISAL: u8 = 12;
 /// Every move uses up some depth, so every line ends.
 const LEAST_COST: i32 = 2;
-/// The depth from which the policy comes from the tower. It then takes a tenth of a long search's
-/// time. It is no tunable, since a tuner counts nodes and would find the tower free.
-const TOWER_DEPTH: i32 = 6 * PLY;
 
 impl Params {
-    /// Razoring: how far below alpha a node must stand for only a win by fours to save it.
-    pub(super) fn razor_margin(&self, depth: i32, node_eval: &NodeEval) -> i32 {
+    /// Lazy evaluation: whether the `fast` one settles the node by so much that the tower would
+    /// probably agree.
+    pub(super) fn is_far_from_window(
+        &self,
+        node: &Node,
+        fast: Evaluation,
+        threatened: bool,
+    ) -> bool {
+        let Evaluation { value: eval, uncertainty } = fast;
+        if node.depth <= 0 {
+            let margin = self.lazy_base + uncertainty * self.lazy_uncertainty / 64;
+            return eval + margin <= node.alpha || eval - margin >= node.beta;
+        }
+        let margin = self.lazy_inner_base + uncertainty * self.lazy_inner_uncertainty / 64;
+        self.prunes(node, &NodeEval { eval, uncertainty, improving: false, threatened }, margin)
+    }
+
+    /// Whether razoring or reverse futility pruning cuts the node, with `spare` points to spare.
+    pub(super) fn prunes(&self, node: &Node, node_eval: &NodeEval, spare: i32) -> bool {
+        let is_low =
+            || node_eval.eval + (spare + self.razor_margin(node.depth, node_eval)) <= node.alpha;
+        let is_high =
+            || node_eval.eval - (spare + self.rfp_margin(node.depth, node_eval)) >= node.beta;
+        !node.is_pv() && !node.beta.is_proven() && (is_low() || is_high())
+    }
+
+    /// Razoring: how far below alpha a node must stand to be cut without a search.
+    fn razor_margin(&self, depth: i32, node_eval: &NodeEval) -> i32 {
         self.razor_base
             + self.by_depth(self.razor_per_ply, depth)
             + by_uncertainty(
@@ -28,7 +51,7 @@ impl Params {
     }
 
     /// Reverse futility pruning: how far above beta a node must stand to be cut without a search.
-    pub(super) fn rfp_margin(&self, depth: i32, node_eval: &NodeEval) -> i32 {
+    fn rfp_margin(&self, depth: i32, node_eval: &NodeEval) -> i32 {
         let margin = self.by_depth(self.rfp_per_ply, depth)
             + by_uncertainty(self.rfp_uncertainty, self.rfp_uncertainty_per_ply, depth, node_eval)
             - self.rfp_discount
@@ -53,17 +76,6 @@ impl Params {
         i32::from(node.is_cut_node) * self.policy_margin_cut
             - self.policy_margin_base
             - self.policy_margin_per_ply * node.depth / PLY
-    }
-
-    /// A deep node is worth a precise policy, for the moves that have a chance to be searched.
-    pub(super) fn policy_precision(&self, node: &Node) -> Precision {
-        match node.depth {
-            depth if depth >= TOWER_DEPTH => Precision::Full,
-            depth if depth >= self.precise_policy_depth => {
-                Precision::High { least_logit: self.least_logit(node) - self.precise_policy_slack }
-            }
-            _ => Precision::Fast,
-        }
     }
 
     /// The depth used up by a move that `makes` these threats. Plain lines are followed further.

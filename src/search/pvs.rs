@@ -54,10 +54,12 @@ impl Worker<'_> {
         situation: &Situation,
         entry: Option<Entry>,
     ) -> Stage<Score> {
+        let threatened = *situation == Situation::FacingThree;
+        let evaluation = self.evaluate(&node, threatened)?;
         if node.depth <= 0 {
-            return Continue(self.leaf(&node));
+            return Continue(evaluation.value);
         }
-        let node_eval = self.static_eval(&node, situation);
+        let node_eval = self.note_trend(&node, evaluation, threatened);
         self.prune_node(&node, &node_eval)?;
         // Internal iterative reduction (IIR).
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
@@ -137,51 +139,59 @@ impl Worker<'_> {
         }
     }
 
-    /// Stage 4: quiescence. At the horizon the evaluation stands, unless fours win.
+    /// Stage 4: the static evaluation, which is lazy. The fast one stands if it is far from the
+    /// window. Otherwise the tower is asked, unless fours win.
     #[inline]
-    fn leaf(&mut self, node: &Node) -> Score {
-        let eval = self.evaluate().value;
-        let score = self.try_fours(node, eval);
-        if score.is_win() {
-            self.correction.learn(&self.board, PLY, eval, score, self.shared.params);
+    fn evaluate(&mut self, node: &Node, threatened: bool) -> Stage<Evaluation> {
+        let (cache, key) = (self.shared.eval_cache, self.board.key());
+        // No position that fours win goes into the cache.
+        if let Some(judgement) = cache.probe(key) {
+            return Continue(self.corrected(judgement.evaluation()));
         }
-        score
+        let fast = self.evaluator.evaluate(&self.board);
+        let fast = self.corrected(fast);
+        let is_enough = self.shared.params.is_far_from_window(node, fast, threatened);
+        let needs_no_win = is_enough && fast.value >= node.beta;
+        let is_won = !needs_no_win && self.quiesce(node, fast.value)?;
+        if is_enough || is_won {
+            return Continue(fast);
+        }
+        let judgement = self.judge();
+        cache.store(key, judgement);
+        Continue(self.corrected(judgement.evaluation()))
     }
 
-    /// A win by fours if `eval` leaves a need for one and there is one, and otherwise `eval`.
+    /// Stage 5: quiescence, which tells whether fours win. That settles the node, unless its moves
+    /// may find a shorter win.
     #[inline]
-    fn try_fours(&mut self, node: &Node, eval: Score) -> Score {
-        if eval >= node.beta {
-            return eval;
-        }
+    fn quiesce(&mut self, node: &Node, eval: Score) -> Stage<bool> {
         let win = threat::quick_win(&mut self.board, &mut self.meter);
-        win.map_or(eval, |(_, plies)| Score::win_in(node.ply + plies))
+        match win.map(|(_, plies)| Score::win_in(node.ply + plies)) {
+            Some(win) if node.depth <= 0 || win >= node.beta => {
+                self.correction.learn(&self.board, PLY, eval, win, self.shared.params);
+                Break(win)
+            }
+            win => Continue(win.is_some()),
+        }
     }
 
-    /// Stage 5: the static evaluation.
+    /// Compares the evaluation with this side's last.
     #[inline]
-    fn static_eval(&mut self, node: &Node, situation: &Situation) -> NodeEval {
-        let Evaluation { value: eval, uncertainty } = self.evaluate();
+    fn note_trend(&mut self, node: &Node, evaluation: Evaluation, threatened: bool) -> NodeEval {
+        let Evaluation { value: eval, uncertainty } = evaluation;
         self.evals[node.ply] = eval;
         let improving = node.ply < 2 || eval > self.evals[node.ply - 2];
-        NodeEval { eval, uncertainty, improving, threatened: *situation == Situation::FacingThree }
+        NodeEval { eval, uncertainty, improving, threatened }
     }
 
     /// Stage 6: razoring and reverse futility pruning (RFP) cut nodes that stand far outside the
     /// window.
     #[inline]
-    fn prune_node(&mut self, node: &Node, node_eval: &NodeEval) -> Stage {
-        if node.is_pv() || node.beta.is_proven() {
-            return Continue(());
+    fn prune_node(&self, node: &Node, node_eval: &NodeEval) -> Stage {
+        match self.shared.params.prunes(node, node_eval, 0) {
+            true => Break(node_eval.eval),
+            false => Continue(()),
         }
-        let (params, eval) = (self.shared.params, node_eval.eval);
-        if eval + params.razor_margin(node.depth, node_eval) <= node.alpha {
-            return Break(self.try_fours(node, eval));
-        }
-        if eval - params.rfp_margin(node.depth, node_eval) >= node.beta {
-            return Break(eval);
-        }
-        Continue(())
     }
 
     /// Stage 7: the moves, all but `excluded`, with late move pruning (LMP) and policy pruning. The
@@ -196,8 +206,7 @@ impl Worker<'_> {
         let params = self.shared.params;
         let lmp_count = params.lmp_count(node.depth, node_eval);
         let least_logit = params.least_logit(&node);
-        let mut move_picker =
-            MovePicker::new(node_eval.threatened, params.policy_precision(&node), entry);
+        let mut move_picker = MovePicker::new(node_eval.threatened, entry);
         // With no defence against a three, or no legal move at all, the game is lost by then.
         let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
         let mut failed = ArrayVec::<Point, 32>::new();

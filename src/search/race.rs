@@ -66,9 +66,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// `part`, but no less than `nodes` while the `whole` lasts. A node takes about a microsecond.
+    /// `part`, but no less than `nodes` while the `whole` lasts. A node takes about 2 µs.
     fn at_least(&self, nodes: u64, part: Deadline, whole: Deadline) -> Deadline {
-        let time = self.limits.stopwatch.elapsed() + Duration::from_micros(nodes);
+        let time = self.limits.stopwatch.elapsed() + Duration::from_micros(2 * nodes);
         Deadline {
             nodes: part.nodes.max(self.nodes + nodes).min(whole.nodes),
             time: part.time.max(time).min(whole.time),

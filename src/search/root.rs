@@ -13,7 +13,7 @@ use super::pruning::USUAL_SURPRISAL;
 use super::report::{Event, Report, Variation};
 use super::worker::Worker;
 use crate::game::{Point, PointSet, Score, Threats};
-use crate::nnue::{Precision, ScoredMoves};
+use crate::nnue::ScoredMoves;
 use crate::threat::Situation;
 
 /// The last iteration, in plies.
@@ -68,7 +68,7 @@ impl RootMove {
 /// Describes `points`, likeliest first. Mirror images count as one move.
 pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -> Vec<RootMove> {
     let (board, mut scored) = (&worker.board, ScoredMoves::new());
-    worker.evaluator.policy(board, points, Precision::Full, &mut scored);
+    worker.evaluator.policy(board, points, &mut scored);
     scored.sort_unstable_by_key(|&scored| Reverse(scored));
     let symmetries: Vec<_> = board.symmetries().collect();
     let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
@@ -350,6 +350,7 @@ mod tests {
     use crate::game::testing::position;
     use crate::nnue::Network;
     use crate::resources::{Budget, TranspositionTable};
+    use crate::search::eval_cache::EvalCache;
     use crate::search::params::Params;
     use crate::search::worker::Shared;
     use crate::threat::sensible_moves;
@@ -358,7 +359,9 @@ mod tests {
     fn with_root(variety: Option<u64>, check: impl FnOnce(&mut Root)) {
         let (table, budget) = (TranspositionTable::new(0), Budget::of_nodes(u64::MAX));
         let (network, params) = (&*Network::built_in(), &Params::default());
-        let shared = Shared { table: &table, budget: &budget, network, params, blocked: &[] };
+        let eval_cache = &EvalCache::new(0);
+        let shared =
+            Shared { table: &table, eval_cache, budget: &budget, network, params, blocked: &[] };
         let mut worker = Worker::new(shared, &position(Rule::Freestyle, "h8a1i8c3j8"));
         let points = sensible_moves(&worker.board);
         let moves = root_moves(&mut worker, points, variety);

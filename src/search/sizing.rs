@@ -8,7 +8,7 @@ use crate::resources::HAS_LARGE_PAGES;
 
 /// Room for the entries of several searches. Few nodes are stored.
 const BYTES_PER_NODE: u128 = 32;
-/// A node takes about a microsecond. On small pages, room for more than the last search or two
+/// A node takes a microsecond or two. On small pages, room for more than the last search or two
 /// costs a tenth of the speed in page faults and TLB misses.
 const BYTES_PER_MICROSECOND: u128 = if HAS_LARGE_PAGES { BYTES_PER_NODE } else { 8 };
 const SMALLEST: u128 = 1 << 20;

@@ -1,6 +1,10 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
+use super::eval_cache::EvalCache;
+use super::node::Node;
+use super::params::Params;
+use super::worker::{Shared, Worker};
 use super::*;
 use crate::game::testing::*;
 use crate::game::{
@@ -8,6 +12,7 @@ use crate::game::{
     parse_points,
 };
 use crate::nnue::Network;
+use crate::resources::{Budget, TranspositionTable};
 use crate::threat::referee::{loses_within, replay, wins_within};
 
 fn engine(threads: usize) -> Engine {
@@ -173,6 +178,22 @@ fn pondering_keeps_the_proof_of_an_announced_win() {
     engine.search_board(&board, &limits, |_| {});
     board.play(first.line()[1]);
     assert!(search(&mut engine, &board, 1).score() > first.score());
+}
+
+#[test]
+fn the_evaluation_cache_hides_no_win_by_fours() {
+    let (table, eval_cache) = (TranspositionTable::new(0), &EvalCache::new(1 << 16));
+    let (network, params, budget) =
+        (&*Network::built_in(), &Params::default(), &Budget::of_nodes(u64::MAX));
+    let board = position(Rule::Renju, "h8g8i8a1j8o1k9a15k10o15");
+    let score = |table, depth| {
+        let shared = Shared { table, eval_cache, budget, network, params, blocked: &[] };
+        let (alpha, beta) = (-Score::INFINITE, Score::INFINITE);
+        Worker::new(shared, &board).search(Node { alpha, beta, depth, ply: 0, is_cut_node: false })
+    };
+    score(&table, 1);
+    // With another table, only the cache remembers the first search.
+    assert!(score(&TranspositionTable::new(0), 0).is_win());
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::correction::CorrectionHistory;
+use super::eval_cache::{EvalCache, Judgement};
 use super::history::History;
 use super::params::Params;
 use crate::game::{Board, Point, Score};
-use crate::nnue::{Evaluation, Evaluator, Network};
+use crate::nnue::{Evaluation, Evaluator, Network, ScoredMoves};
 use crate::resources::{Budget, Meter, TranspositionTable};
 
 /// The deepest ply of the main search. The search of fours may go beyond it.
@@ -22,6 +23,7 @@ pub type Line = ArrayVec<Point, MAX_PLY>;
 #[derive(Clone, Copy)]
 pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
+    pub eval_cache: &'a EvalCache,
     pub budget: &'a Budget,
     pub network: &'a Network,
     pub params: &'a Params,
@@ -54,7 +56,7 @@ impl<'a> Worker<'a> {
             meter: shared.budget.meter(),
             history: Box::new(History::new()),
             correction: Box::new(CorrectionHistory::new()),
-            evals: [evaluator.evaluate(board).value; MAX_PLY],
+            evals: [evaluator.judge(board, &mut ScoredMoves::new()).value; MAX_PLY],
             evaluator,
             pv: vec![Line::new(); MAX_PLY + 1],
             selective_depth: 0,
@@ -65,14 +67,22 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn play(&mut self, point: Point) {
         self.shared.table.prefetch(self.board.key_after(point));
+        self.shared.eval_cache.prefetch(self.board.key_after(point));
         self.meter.tick();
         self.board.play(point);
     }
 
-    /// The static evaluation, corrected by what this search has learnt.
+    /// What the tower makes of the position.
+    #[inline(never)]
+    pub fn judge(&mut self) -> Judgement {
+        let mut likeliest = ScoredMoves::new();
+        let evaluation = self.evaluator.judge(&self.board, &mut likeliest);
+        Judgement::new(evaluation, &likeliest)
+    }
+
+    /// An evaluation, corrected by what this search has learnt.
     #[inline]
-    pub fn evaluate(&mut self) -> Evaluation {
-        let Evaluation { value, uncertainty } = self.evaluator.evaluate(&self.board);
+    pub fn corrected(&self, Evaluation { value, uncertainty }: Evaluation) -> Evaluation {
         let score = self.correction.apply(&self.board, value, self.shared.params);
         Evaluation {
             value: Score::estimate(score.value().clamp(-OVERWHELMING, OVERWHELMING)),

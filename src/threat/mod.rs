@@ -6,6 +6,8 @@ mod branches;
 mod defence;
 mod fours;
 mod goal;
+#[cfg(feature = "training")]
+mod level;
 #[cfg(feature = "tools")]
 mod proof;
 mod situation;
@@ -20,9 +22,9 @@ mod tests;
 pub use defence::three_defences;
 pub use fours::{quick_win, trace_quick_win};
 pub use goal::{Attack, Goal, Verdict};
+#[cfg(feature = "training")]
+pub use level::ThreatLevel;
 #[cfg(feature = "tools")]
 pub use proof::{Proof, prove};
-#[cfg(feature = "training")]
-pub use situation::ThreatLevel;
 pub use situation::{Situation, double_threat, sensible_moves, winning_move, wins_in_five};
 pub use solver::{Solver, SolverContext, solve};

@@ -41,36 +41,6 @@ impl Situation {
     }
 }
 
-/// How hard the threats on the board press, from the most to the least.
-#[cfg(feature = "training")]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ThreatLevel {
-    /// The result is certain, at most three plies away.
-    Decided,
-    /// The side to move must block a four.
-    Four,
-    /// The side to move wins by a four-three or a double three.
-    DoubleThreat,
-    /// The side to move faces a three. From here down, a search asks the network.
-    Three,
-    /// No move is forced.
-    Free,
-}
-
-#[cfg(feature = "training")]
-impl ThreatLevel {
-    /// The level of `game`'s position.
-    pub fn of(game: &crate::game::Game) -> Self {
-        match Situation::of(game.board()) {
-            Situation::Decided(_) => Self::Decided,
-            Situation::FacingFour(_) => Self::Four,
-            _ if wins_in_five(game.board()) => Self::DoubleThreat,
-            Situation::FacingThree => Self::Three,
-            Situation::Free => Self::Free,
-        }
-    }
-}
-
 /// The first kind of move that exists, from a five down to a foul. Even in a lost or drawn game
 /// this blocks what can be blocked. It is empty only if the board is full.
 pub fn sensible_moves(board: &Board) -> PointSet {

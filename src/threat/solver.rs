@@ -12,7 +12,7 @@ use super::goal::{Attack, Goal, Verdict};
 use super::situation::{Situation, winning_move, wins_in_five};
 use super::status::{ProofEntry, ProofNumbers, ProofStatus, Role};
 use crate::game::{Board, Point, PointSet, mix};
-use crate::nnue::{Evaluator, Network, Precision, ScoredMoves};
+use crate::nnue::{Evaluator, Network, ScoredMoves};
 use crate::resources::{Budget, Meter, ThreadPool, TranspositionTable};
 
 /// What the threads of a search share.
@@ -247,7 +247,7 @@ impl<'a> Solver<'a> {
         let key = |point| self.board.key_after(point) ^ self.salt;
         moves.into_iter().for_each(|point| self.table.prefetch(key(point)));
         let mut scored = ScoredMoves::new();
-        self.evaluator.policy(&self.board, moves, Precision::Fast, &mut scored);
+        self.evaluator.fast_policy(&self.board, moves, &mut scored);
         let value = self.evaluator.evaluate(&self.board).value.value();
         for scored in scored {
             let point = scored.point();

@@ -182,10 +182,9 @@ impl State {
 
 /// The present name of a parameter of version 1.
 fn name_since_2(name: &str) -> String {
-    const STARTS: [(&str, &str); 9] = [
+    const STARTS: [(&str, &str); 8] = [
         ("futility_", "rfp_"),
         ("unguided_", "iir_"),
-        ("second_look_", "precise_policy_"),
         ("move_count_", "lmp_"),
         ("appeal_", "policy_margin_"),
         ("reduction_appeal", "lmr_policy"),
@@ -209,12 +208,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_value_of_version_1_finds_its_parameter() {
+    fn every_value_of_version_1_finds_its_parameter_or_is_kept() {
         let text = include_str!("../tests/commands/files/spsa.txt");
         let mut state = State::new(text.lines().nth(1).unwrap().into());
         state.resume(text).unwrap();
-        let stored = text.lines().skip(3).map(|line| parse_field(line).unwrap().1);
-        assert_eq!((state.values, state.unknown), (stored.collect(), BTreeMap::new()));
+        // The search no longer chooses how precise a node's policy is.
+        assert_eq!(
+            Vec::from_iter(state.unknown.keys()),
+            ["second_look_depth", "second_look_slack"]
+        );
+        let saved = state.to_text();
+        for (name, value) in text.lines().skip(3).map(|line| parse_field(line).unwrap()) {
+            assert!(saved.contains(&format!("\n{} {value}\n", name_since_2(&name))), "{name}");
+        }
     }
 
     #[test]

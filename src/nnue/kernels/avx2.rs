@@ -9,11 +9,11 @@ use crate::nnue::head::{Head, Query};
 use crate::nnue::model::Mapping;
 use crate::nnue::network::*;
 use crate::nnue::patterns::Variant;
+use crate::nnue::perspective::Context;
 use crate::nnue::quantised::*;
-use crate::nnue::refinement::{Context, RefinementWeights};
 use crate::nnue::scored::{ScoredMove, ScoredMoves};
 use crate::nnue::shape::*;
-use crate::nnue::tower::Tower;
+use crate::nnue::tower::{Scratch, Tower};
 
 /// The bytes in a vector.
 const BLOCK: usize = 32;
@@ -127,6 +127,27 @@ fn layer(weights: &[Pairs], bias: &[i32; STRIP], input: &[i16], [floor, ceiling]
     output
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn byte_layer(layer: &ByteDense, input: &Bytes) -> Units {
+    // Each output has two sums side by side, one for each pair of the four inputs.
+    let mut sums = [_mm256_setzero_si256(); STRIP / 8];
+    for (weights, &four) in layer.weights.iter().zip(input.as_chunks().0) {
+        let four = _mm256_set1_epi32(i32::from_ne_bytes(four));
+        for (sum, weights) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
+            *sum = _mm256_add_epi16(*sum, _mm256_maddubs_epi16(four, load(weights)));
+        }
+    }
+    let mut output = layer.bias;
+    for (output, &[low, high]) in output.as_chunks_mut::<16>().0.iter_mut().zip(sums.as_chunks().0)
+    {
+        let sums = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_hadd_epi16(low, high));
+        let biased = _mm256_add_epi16(load(output), sums);
+        store(output, biased);
+    }
+    output
+}
+
 /// [`layer`] as a closure, which unlike the function may be called from portable code.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -178,17 +199,11 @@ pub fn policy(
 }
 
 #[target_feature(enable = "avx2")]
-pub fn refine(
-    weights: &RefinementWeights,
+pub fn tower(
+    tower: &Tower,
     context: &Context,
-    query: &Units,
-    least_logit: i32,
-    moves: &mut [ScoredMove],
-) {
-    portable::refine(weights, context, query, least_logit, moves);
-}
-
-#[target_feature(enable = "avx2")]
-pub fn tower(tower: &Tower, context: &Context, summary: &Units, points: &mut [ScoredMove]) {
-    tower.run(kernel(), context, summary, points);
+    scratch: &mut Scratch,
+    moves: &mut ScoredMoves,
+) -> [i32; 2] {
+    tower.run((kernel(), |layer: &_, input: &_| byte_layer(layer, input)), context, scratch, moves)
 }

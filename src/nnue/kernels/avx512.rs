@@ -9,10 +9,10 @@ use super::portable;
 use crate::game::Point;
 use crate::nnue::head::{Head, Query};
 use crate::nnue::network::*;
+use crate::nnue::perspective::Context;
 use crate::nnue::quantised::*;
-use crate::nnue::refinement::{Context, RefinementWeights};
-use crate::nnue::scored::ScoredMove;
-use crate::nnue::tower::Tower;
+use crate::nnue::scored::ScoredMoves;
+use crate::nnue::tower::{Scratch, Tower};
 
 /// A point's features. Two lines cannot overflow a byte, and four saturate.
 #[inline]
@@ -94,17 +94,16 @@ pub fn query(query: &Query, hidden: &Units) -> Units {
 }
 
 #[target_feature(enable = "avx512bw")]
-pub fn refine(
-    weights: &RefinementWeights,
+pub fn tower(
+    tower: &Tower,
     context: &Context,
-    query: &Units,
-    least_logit: i32,
-    moves: &mut [ScoredMove],
-) {
-    portable::refine(weights, context, query, least_logit, moves);
-}
-
-#[target_feature(enable = "avx512bw")]
-pub fn tower(tower: &Tower, context: &Context, summary: &Units, points: &mut [ScoredMove]) {
-    tower.run(kernel(), context, summary, points);
+    scratch: &mut Scratch,
+    moves: &mut ScoredMoves,
+) -> [i32; 2] {
+    tower.run(
+        (kernel(), |layer: &_, input: &_| super::avx2::byte_layer(layer, input)),
+        context,
+        scratch,
+        moves,
+    )
 }

@@ -10,16 +10,16 @@ mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
 
-pub use portable::{add_point, features};
+pub use portable::add_point;
 
 use super::head::{Head, Query};
 use super::model::Mapping;
 use super::network::{Accumulator, Change, Codebook, Rows};
 use super::patterns::Variant;
+use super::perspective::Context;
 use super::quantised::Units;
-use super::refinement::{Context, RefinementWeights};
 use super::scored::{ScoredMove, ScoredMoves};
-use super::tower::Tower;
+use super::tower::{Scratch, Tower};
 use crate::game::{Point, PointSet};
 
 crate::game::simd::dispatch! {
@@ -34,10 +34,9 @@ crate::game::simd::dispatch! {
     pub(super) fn query(layer: &Query, hidden: &Units) -> Units;
     /// Adds `points` to `out`, each with its logit by the fast policy.
     pub(super) fn policy(codebook: &Codebook, rows: &Rows, query: &Units, points: PointSet, out: &mut ScoredMoves);
-    /// Adds the refinement's correction to the likely `moves`, from `least_logit` up.
-    pub(super) fn refine(weights: &RefinementWeights, context: &Context, query: &Units, least_logit: i32, moves: &mut [ScoredMove]);
-    /// Replaces the logit of each of `points` by the tower's correction.
-    pub(super) fn tower(tower: &Tower, context: &Context, summary: &Units, points: &mut [ScoredMove]);
+    /// Keeps the likeliest of `moves` and corrects their logits. Returns the corrections of the
+    /// value and of the uncertainty.
+    pub(super) fn tower(tower: &Tower, context: &Context, scratch: &mut Scratch, moves: &mut ScoredMoves) -> [i32; 2];
     /// The greatest of `moves` below `ceiling`, which is a move or the top, or else
     /// [`ScoredMove::NONE`].
     pub fn best_below(moves: &[ScoredMove], ceiling: ScoredMove) -> ScoredMove;

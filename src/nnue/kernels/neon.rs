@@ -9,11 +9,11 @@ use crate::nnue::head::{Head, Query};
 use crate::nnue::model::Mapping;
 use crate::nnue::network::*;
 use crate::nnue::patterns::Variant;
+use crate::nnue::perspective::Context;
 use crate::nnue::quantised::*;
-use crate::nnue::refinement::{Context, RefinementWeights};
 use crate::nnue::scored::{ScoredMove, ScoredMoves};
 use crate::nnue::shape::*;
-use crate::nnue::tower::Tower;
+use crate::nnue::tower::{Scratch, Tower};
 
 /// The bytes in a vector.
 const BLOCK: usize = 16;
@@ -94,6 +94,29 @@ fn layer(weights: &[Pairs], bias: &[i32; STRIP], input: &[i16], [floor, ceiling]
     output
 }
 
+#[inline]
+#[target_feature(enable = "neon")]
+fn byte_layer(layer: &ByteDense, input: &Bytes) -> Units {
+    // Each output has four sums side by side, one for each of the four inputs.
+    let mut sums = [[vdupq_n_s16(0); 2]; STRIP / 4];
+    for (weights, &four) in layer.weights.iter().zip(input.as_chunks().0) {
+        let four = vreinterpretq_s8_s32(vdupq_n_s32(i32::from_ne_bytes(four)));
+        for ([low, high], weights) in sums.iter_mut().zip(weights.as_chunks::<4>().0) {
+            let weights: int8x16_t = load(weights);
+            *low = vmlal_s8(*low, vget_low_s8(weights), vget_low_s8(four));
+            *high = vmlal_high_s8(*high, weights, four);
+        }
+    }
+    let mut output = layer.bias;
+    for (output, &[[a, b], [c, d]]) in
+        output.as_chunks_mut::<8>().0.iter_mut().zip(sums.as_chunks().0)
+    {
+        let biased = vaddq_s16(load(output), vpaddq_s16(vpaddq_s16(a, b), vpaddq_s16(c, d)));
+        store(output, biased);
+    }
+    output
+}
+
 /// [`layer`] as a closure, which unlike the function may be called from portable code.
 #[inline]
 #[target_feature(enable = "neon")]
@@ -137,17 +160,11 @@ pub fn policy(
 }
 
 #[target_feature(enable = "neon")]
-pub fn refine(
-    weights: &RefinementWeights,
+pub fn tower(
+    tower: &Tower,
     context: &Context,
-    query: &Units,
-    least_logit: i32,
-    moves: &mut [ScoredMove],
-) {
-    portable::refine(weights, context, query, least_logit, moves);
-}
-
-#[target_feature(enable = "neon")]
-pub fn tower(tower: &Tower, context: &Context, summary: &Units, points: &mut [ScoredMove]) {
-    tower.run(kernel(), context, summary, points);
+    scratch: &mut Scratch,
+    moves: &mut ScoredMoves,
+) -> [i32; 2] {
+    tower.run((kernel(), |layer: &_, input: &_| byte_layer(layer, input)), context, scratch, moves)
 }

@@ -5,12 +5,11 @@ use crate::nnue::head::{Head, Query};
 use crate::nnue::model::Mapping;
 use crate::nnue::network::*;
 use crate::nnue::patterns::Variant;
+use crate::nnue::perspective::Context;
 use crate::nnue::quantised::*;
-use crate::nnue::refinement::Context;
-pub use crate::nnue::refinement::refine;
 use crate::nnue::scored::{ScoredMove, ScoredMoves};
 use crate::nnue::shape::*;
-use crate::nnue::tower::Tower;
+use crate::nnue::tower::{Scratch, Tower};
 
 pub fn build_codebook(mapping: &Mapping, variant: Variant, codebook: &mut Codebook) {
     codebook.build::<32>(mapping, variant, positive);
@@ -23,7 +22,7 @@ pub fn positive(values: &[f32; 8]) -> u8 {
 
 /// A point's features: the sum of its four lines, kept between 0 and 127.
 #[inline(always)]
-pub fn features(codebook: &Codebook, rows: [u16; 4]) -> [i8; CHANNELS] {
+fn features(codebook: &Codebook, rows: [u16; 4]) -> [i8; CHANNELS] {
     let row = |direction: usize| codebook.row(rows[direction]);
     let (mut features, b, c, d) = (*row(0), row(1), row(2), row(3));
     for n in 0..CHANNELS {
@@ -78,6 +77,19 @@ fn layer(weights: &[Pairs], bias: &[i32; STRIP], input: &[i16], [floor, ceiling]
     accumulator.map(|sum| (sum >> WEIGHT_BITS).clamp(floor.into(), ceiling.into()) as i16)
 }
 
+fn byte_layer(layer: &ByteDense, input: &Bytes) -> Units {
+    // Each output has four sums side by side, which lets the compiler use vectors.
+    let mut sums = [0_i16; 4 * STRIP];
+    for (weights, four) in layer.weights.iter().zip(input.as_chunks::<4>().0) {
+        for (n, (sum, &weight)) in sums.iter_mut().zip(weights.as_flattened()).enumerate() {
+            *sum = sum.wrapping_add(i16::from(four[n % 4]) * i16::from(weight));
+        }
+    }
+    std::array::from_fn(|n| {
+        sums[4 * n..][..4].iter().copied().fold(layer.bias[n], i16::wrapping_add)
+    })
+}
+
 pub fn forward(head: &Head, accumulator: &Accumulator, empty_points: usize) -> Units {
     head.forward(layer, &pool(accumulator).map(|root| root as i16), empty_points)
 }
@@ -86,8 +98,13 @@ pub fn query(query: &Query, hidden: &Units) -> Units {
     layer(&query.weights, &query.bias, hidden, UNCLIPPED)
 }
 
-pub fn tower(tower: &Tower, context: &Context, summary: &Units, points: &mut [ScoredMove]) {
-    tower.run(layer, context, summary, points);
+pub fn tower(
+    tower: &Tower,
+    context: &Context,
+    scratch: &mut Scratch,
+    moves: &mut ScoredMoves,
+) -> [i32; 2] {
+    tower.run((layer, byte_layer), context, scratch, moves)
 }
 
 pub fn policy(

@@ -4,18 +4,17 @@ use std::arch::wasm32::*;
 use std::array::from_fn;
 
 use super::portable;
-pub use super::portable::refine;
 use crate::game::simd::memory::{load, store};
 use crate::game::{Point, PointSet};
 use crate::nnue::head::{Head, Query};
 use crate::nnue::model::Mapping;
 use crate::nnue::network::*;
 use crate::nnue::patterns::Variant;
+use crate::nnue::perspective::Context;
 use crate::nnue::quantised::*;
-use crate::nnue::refinement::Context;
 use crate::nnue::scored::{ScoredMove, ScoredMoves};
 use crate::nnue::shape::*;
-use crate::nnue::tower::Tower;
+use crate::nnue::tower::{Scratch, Tower};
 
 /// The bytes in a vector.
 const BLOCK: usize = 16;
@@ -117,6 +116,29 @@ fn layer(weights: &[Pairs], bias: &[i32; STRIP], input: &[i16], [floor, ceiling]
     output
 }
 
+#[inline(always)]
+fn byte_layer(layer: &ByteDense, input: &Bytes) -> Units {
+    // Each weight is read as the high byte of a halfword, so the sums are in the middle of a word.
+    let mut sums = [i32x4_splat(0); STRIP / 4];
+    for (weights, &four) in layer.weights.iter().zip(input.as_chunks().0) {
+        let four = u32x4_splat(u32::from_ne_bytes(four));
+        let (even, odd) = (v128_and(four, u16x8_splat(0xff)), u16x8_shr(four, 8));
+        for (sum, weights) in sums.iter_mut().zip(weights.as_chunks::<4>().0) {
+            let for_even = i32x4_dot_i16x8(even, i16x8_shl(load(weights), 8));
+            let for_odd = i32x4_dot_i16x8(odd, v128_and(load(weights), u16x8_splat(0xff00)));
+            *sum = i32x4_add(*sum, i32x4_add(for_even, for_odd));
+        }
+    }
+    let mut output = layer.bias;
+    for (output, &[low, high]) in output.as_chunks_mut::<8>().0.iter_mut().zip(sums.as_chunks().0) {
+        let sums =
+            i8x16_shuffle::<1, 2, 5, 6, 9, 10, 13, 14, 17, 18, 21, 22, 25, 26, 29, 30>(low, high);
+        let biased = i16x8_add(load(output), sums);
+        store(output, biased);
+    }
+    output
+}
+
 pub fn forward(head: &Head, accumulator: &Accumulator, empty_points: usize) -> Units {
     let whole = |roots: &[f32]| i32x4_trunc_sat_f32x4(load(roots));
     let (roots, mut pooled) = (portable::pool(accumulator), [0; CHANNELS]);
@@ -149,6 +171,11 @@ pub fn policy(
     }
 }
 
-pub fn tower(tower: &Tower, context: &Context, summary: &Units, points: &mut [ScoredMove]) {
-    tower.run(layer, context, summary, points);
+pub fn tower(
+    tower: &Tower,
+    context: &Context,
+    scratch: &mut Scratch,
+    moves: &mut ScoredMoves,
+) -> [i32; 2] {
+    tower.run((layer, byte_layer), context, scratch, moves)
 }

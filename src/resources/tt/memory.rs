@@ -12,6 +12,17 @@ use super::pages::Pages;
 /// Whether the table gets large pages for the asking.
 pub const HAS_LARGE_PAGES: bool = cfg!(all(feature = "mmap", target_os = "linux"));
 
+/// The most of `bytes` that an engine may safely ask for. Linux grants more memory than it has, and
+/// kills whoever uses that.
+pub fn safe_size(bytes: usize) -> usize {
+    #[cfg(all(feature = "mmap", target_os = "linux"))]
+    let bytes = {
+        let machine = rustix::system::sysinfo();
+        bytes.min((machine.totalram as usize).saturating_mul(machine.mem_unit as usize) / 2)
+    };
+    bytes
+}
+
 /// One cache line: four slots of two words.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
@@ -28,6 +39,7 @@ pub enum Buckets {
 impl Buckets {
     /// As many buckets as fit in `bytes`, or fewer if there is no room for that many.
     pub fn new(mut bytes: usize) -> Self {
+        bytes = safe_size(bytes);
         while bytes >= size_of::<Bucket>() {
             if let Some(buckets) = Self::allocate(bytes) {
                 return buckets;

@@ -10,8 +10,7 @@ mod pages;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::game::{Point, Score};
-use memory::Buckets;
-pub use memory::HAS_LARGE_PAGES;
+pub use memory::{Buckets, HAS_LARGE_PAGES, safe_size};
 
 /// What a search keeps of a position. Each kind has keys of its own.
 pub trait Record {

@@ -10,12 +10,6 @@ mod system {
 
     impl Pages {
         pub fn new(bytes: usize) -> std::io::Result<Self> {
-            // Linux grants more memory than it has, and kills whoever uses that.
-            #[cfg(target_os = "linux")]
-            let bytes = {
-                let machine = rustix::system::sysinfo();
-                bytes.min((machine.totalram as usize).saturating_mul(machine.mem_unit as usize) / 2)
-            };
             let pages = MmapMut::map_anon(bytes)?;
             // Probes are random, so large pages save a TLB miss on nearly every one.
             #[cfg(target_os = "linux")]

@@ -7,7 +7,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::game::{Board, Game, NamedOpening, Point, PointSet};
-use crate::nnue::{Evaluator, Network, Precision, ScoredMoves};
+use crate::nnue::{Evaluator, Network, ScoredMoves};
 use crate::search::balance;
 use crate::search::race::{Judge, after};
 
@@ -64,7 +64,7 @@ pub fn likeliest(network: &Network, board: &Board, mut points: PointSet) -> Vec<
         return Vec::new();
     }
     let (board, mut scored) = (&board.with_side(board.side()), ScoredMoves::new());
-    Evaluator::new(network, board).policy(board, points, Precision::Full, &mut scored);
+    Evaluator::new(network, board).policy(board, points, &mut scored);
     scored.sort_unstable_by_key(|&scored| Reverse(scored));
     let is_new = |&point: &Point| {
         let is_new = points.contains(point);

@@ -54,7 +54,7 @@ impl Checkpoint {
         }
         // Random weights go by the name 0. A run that began without a tower, with weights of version
         // 3, names their checksum, which no later shape can give.
-        let has_tower = self.model.tower.input.as_flattened().iter().any(|&weight| weight != 0.0);
+        let has_tower = self.model.tower.last.as_flattened().iter().any(|&weight| weight != 0.0);
         let from_random = self.recipe.strip_prefix("from 00000000").filter(|_| !has_tower);
         let is_same =
             recipe == self.recipe || from_random.is_some_and(|rest| recipe.ends_with(rest));

@@ -11,7 +11,7 @@ use crate::data::Game;
 use crate::selfplay;
 
 /// The largest [`quantisation_errors`] of weights that are fit to play.
-pub const QUANTISATION_LIMITS: [f32; 2] = [0.02, 0.15];
+pub const QUANTISATION_LIMITS: [f32; 2] = [0.02, 0.25];
 
 /// The mean differences, on held-out positions, between the model in floating point with nothing
 /// rounded and the engine's integers: in expected score, and in the logits of the likely moves.

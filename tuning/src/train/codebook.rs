@@ -4,7 +4,7 @@ use kaya::training::{
     CHANNELS, LINE_LIMIT, LINE_SCALE, MAPPING, Mapped, Mapping, Variant, add_scaled, line_steps,
 };
 
-use super::layers::{Row, back, gated};
+use super::layers::{Row, add_product, gated, transposed};
 
 pub struct Codebook {
     /// Whether lines are rounded as in play, so that the weights learn to live with it. The
@@ -66,24 +66,40 @@ vectorised! {
 
     /// Carries the errors of all the batch's lines back through the mapping network.
     pub fn backward(codebook: &Codebook, mapping: &Mapping, into: &mut Mapping) {
-        for (mapped, errors) in codebook.mapped.iter().zip(codebook.errors[1..].as_chunks().0) {
-            let [Row(mut straight), Row(mut diagonal)] = *errors;
-            for (errors, line) in [&mut straight, &mut diagonal].into_iter().zip(&mapped.lines) {
-                for (error, &value) in errors.iter_mut().zip(line) {
-                    // In training a clipped number may still be pulled back into its range.
-                    let stuck = (value > mapped.ceiling) & ((*error < 0.0) | !codebook.rounds)
-                        | (value < -LINE_LIMIT) & ((*error > 0.0) | !codebook.rounds);
-                    *error = if stuck { 0.0 } else { *error };
+        /// The patterns that go through a matrix product together.
+        const CHUNK: usize = 32;
+        let outputs: [Box<[_; CHANNELS]>; 2] = [&mapping.straight, &mapping.diagonal].map(|rows| transposed(rows));
+        let second: Box<[_; MAPPING]> = transposed(&mapping.hidden);
+        let errors = codebook.errors[1..].as_chunks::<2>().0;
+        for (mapped, errors) in codebook.mapped.chunks(CHUNK).zip(errors.chunks(CHUNK)) {
+            let (count, mut hidden) = (mapped.len(), [[0.0; MAPPING]; CHUNK]);
+            for (kind, into) in [&mut into.straight, &mut into.diagonal].into_iter().enumerate() {
+                let mut lines = [[0.0; CHANNELS]; CHUNK];
+                for ((line, mapped), errors) in lines.iter_mut().zip(mapped).zip(errors) {
+                    for (n, (&error, &value)) in errors[kind].0.iter().zip(&mapped.lines[kind]).enumerate() {
+                        // In training a clipped number may still be pulled back into its range.
+                        let stuck = (value > mapped.ceiling) & ((error < 0.0) | !codebook.rounds)
+                            | (value < -LINE_LIMIT) & ((error > 0.0) | !codebook.rounds);
+                        line[n] = if stuck { 0.0 } else { error };
+                    }
+                    add_scaled(&mut into[MAPPING], 1.0, line);
                 }
+                add_product(&mut into[..MAPPING], |n, row| mapped[row].hidden[n], &lines[..count]);
+                add_product(&mut hidden, |row, n| lines[row][n], &outputs[kind][..]);
             }
-            let (mut hidden, mut symmetric) = ([0.0; MAPPING], [0.0; MAPPING]);
-            back(&mapping.straight, &mut into.straight, &mapped.hidden, &straight, &mut hidden);
-            back(&mapping.diagonal, &mut into.diagonal, &mapped.hidden, &diagonal, &mut hidden);
-            back(&mapping.hidden, &mut into.hidden, &mapped.symmetric, &hidden, &mut symmetric);
-            for (inputs, end) in mapped.inputs.iter().zip(&mapped.ends) {
-                let error = gated(symmetric, end, f32::MAX);
-                for &input in inputs {
-                    add_scaled(&mut into.embedding[usize::from(input)], 1.0, &error);
+            for (error, mapped) in hidden.iter_mut().zip(mapped) {
+                *error = gated(*error, &mapped.hidden, f32::MAX);
+                add_scaled(&mut into.hidden[MAPPING], 1.0, error);
+            }
+            let mut symmetric = [[0.0; MAPPING]; CHUNK];
+            add_product(&mut into.hidden[..MAPPING], |n, row| mapped[row].symmetric[n], &hidden[..count]);
+            add_product(&mut symmetric, |row, n| hidden[row][n], &second[..]);
+            for (mapped, symmetric) in mapped.iter().zip(symmetric) {
+                for (inputs, end) in mapped.inputs.iter().zip(&mapped.ends) {
+                    let error = gated(symmetric, end, f32::MAX);
+                    for &input in inputs {
+                        add_scaled(&mut into.embedding[usize::from(input)], 1.0, &error);
+                    }
                 }
             }
         }

@@ -1,23 +1,18 @@
 //! The whole network in floating point: its loss on a batch, and the gradient of that loss.
 
 use kaya::Point;
-use kaya::training::{
-    CHANNELS, FEATURE_LIMIT, Head, Inputs, Model, POLICY, REFINEMENT_MARGIN, Variant, add_scaled,
-    room,
-};
+use kaya::training::{CHANNELS, FEATURE_LIMIT, Head, Inputs, Model, Variant, add_scaled, room};
 
 use super::codebook::{self, Codebook};
-use super::head::{self, Outputs};
-use super::layers::{Channels, Row, dot, gated};
+use super::head;
+use super::layers::{Row, dot, gated, product};
 use super::loss::Loss;
-use super::refinement::{Context, Refinement};
 use super::samples::{Dataset, PolicyTarget, Sample};
 use super::tower::{self, Tower};
 
-/// The three policies, each of which corrects the one before.
+/// The network's two stages, each with a value and a policy. The tower corrects the head.
 pub const FAST: usize = 0;
-pub const REFINED: usize = 1;
-pub const FULL: usize = 2;
+pub const FULL: usize = 1;
 
 /// One thread's scratch space, and the gradient that it finds.
 pub struct Pass {
@@ -25,15 +20,15 @@ pub struct Pass {
     /// Each variant's head.
     heads: Vec<Head>,
     codebook: Codebook,
-    context: Context,
     /// The empty points of the current position that have features.
     points: Vec<Point>,
+    /// For each of those, its four places among the batch's lines.
+    rows: Vec<[u32; 4]>,
     /// The number of other empty points: those in line with no stone.
     silent: usize,
     features: Vec<Row>,
     /// For each policy and point, its logit, and later that logit's error.
-    logits: [Vec<f32>; 3],
-    refinement: Refinement,
+    logits: [Vec<f32>; 2],
     tower: Tower,
 }
 
@@ -43,12 +38,11 @@ impl Pass {
             gradient: Model::zero(),
             heads: Vec::new(),
             codebook: Codebook::new(true),
-            context: Context::new(),
             points: Vec::new(),
+            rows: Vec::new(),
             silent: 0,
             features: Vec::new(),
             logits: Default::default(),
-            refinement: Refinement::default(),
             tower: Tower::new(),
         }
     }
@@ -63,6 +57,7 @@ impl Pass {
         self.reset(model);
         let loss = run(self, model, data, batch, learns);
         if learns {
+            self.tower.finish(&mut self.gradient);
             let Model { mapping, head, variants, .. } = &mut *self.gradient;
             codebook::backward(&self.codebook, &model.mapping, mapping);
             variants.iter().for_each(|variant| head.add(variant));
@@ -79,10 +74,9 @@ impl Pass {
     ) -> Vec<(f32, Vec<(Point, f32)>)> {
         self.reset(model);
         let predict = |&sample| {
-            self.read(model, data.inputs(sample), &PolicyTarget::new());
-            let outputs = self.run_head().outputs;
-            self.run_policies(model, &outputs);
-            (outputs.value, self.points.iter().copied().zip(self.logits[FULL].clone()).collect())
+            let (_, [_, [value, _]]) =
+                self.forward(model, &data.inputs(sample), &PolicyTarget::new());
+            (value, self.points.iter().copied().zip(self.logits[FULL].clone()).collect())
         };
         batch.iter().map(predict).collect()
     }
@@ -94,30 +88,51 @@ impl Pass {
         self.tower.prepare(model);
     }
 
-    /// Fills `context` and `points`. The moves of `target` are among them, even if they are silent.
+    /// Fills `logits`. Returns the head's work, and each stage's value and uncertainty.
     #[inline(always)]
-    fn read(&mut self, model: &Model, inputs: Inputs, target: &PolicyTarget) {
+    fn forward(
+        &mut self,
+        model: &Model,
+        inputs: &Inputs,
+        target: &PolicyTarget,
+    ) -> (head::Work, [[f32; 2]; 2]) {
+        self.read(model, inputs, target);
+        let work = self.run_head(inputs);
+        let (head, [fast, full]) = (&work.outputs, &mut self.logits);
+        fast.resize(self.points.len(), 0.0);
+        for (logit, feature) in fast.iter_mut().zip(&self.features) {
+            *logit = dot(&head.query, &feature.halves()[0]);
+        }
+        full.clone_from(fast);
+        self.tower.read(inputs, &self.points, fast, &self.rows, &self.codebook.lines);
+        let mut stages = [[head.value, head.uncertainty]; 2];
+        add_scaled(&mut stages[FULL], 1.0, &tower::forward(&mut self.tower, model, head, full));
+        (work, stages)
+    }
+
+    /// Fills `points` and `rows`. The moves of `target` are among them, even if they are silent.
+    #[inline(always)]
+    fn read(&mut self, model: &Model, inputs: &Inputs, target: &PolicyTarget) {
         self.points.clear();
+        self.rows.clear();
         self.silent = 0;
         for point in inputs.empty_points() {
-            let is_heard = inputs.has_stones(point) || target.iter().any(|&(p, _)| p == point);
-            self.context.rows[point.index()] = if is_heard {
+            let is_heard = inputs.is_near_stones(point) || inputs.has_stones(point);
+            if is_heard || target.iter().any(|&(other, _)| other == point) {
+                let patterns = inputs.patterns(point);
                 self.points.push(point);
-                self.codebook.rows(&model.mapping, inputs.variant(), inputs.patterns(point))
+                self.rows.push(self.codebook.rows(&model.mapping, inputs.variant(), patterns));
             } else {
                 self.silent += 1;
-                [0; 4]
-            };
+            }
         }
-        self.context.inputs = inputs;
     }
 
     #[inline(always)]
-    fn run_head(&mut self) -> head::Work {
+    fn run_head(&mut self, inputs: &Inputs) -> head::Work {
         let mut accumulator = [0.0; CHANNELS];
         self.features.resize(self.points.len(), Row([0.0; CHANNELS]));
-        for (point, Row(feature)) in self.points.iter().zip(&mut self.features) {
-            let rows = self.context.rows[point.index()];
+        for (rows, Row(feature)) in self.rows.iter().zip(&mut self.features) {
             let line = |direction: usize| &self.codebook.lines[rows[direction] as usize].0;
             let (a, b, c, d) = (line(0), line(1), line(2), line(3));
             for n in 0..CHANNELS {
@@ -125,30 +140,8 @@ impl Pass {
                 accumulator[n] += feature[n] * feature[n];
             }
         }
-        let head = &self.heads[self.context.inputs.variant().index()];
+        let head = &self.heads[inputs.variant().index()];
         head::Work::new(head, accumulator, room(self.points.len() + self.silent))
-    }
-
-    /// Fills `logits`, and returns the tower's correction of the value.
-    #[inline(always)]
-    fn run_policies(&mut self, model: &Model, head: &Outputs) -> f32 {
-        let [fast, refined, full] = &mut self.logits;
-        fast.resize(self.points.len(), 0.0);
-        for (logit, Row(feature)) in fast.iter_mut().zip(&self.features) {
-            *logit = dot(&head.query, policy_part(feature));
-        }
-        let least = fast.iter().copied().fold(0.0, f32::max) - REFINEMENT_MARGIN;
-        refined.clone_from(fast);
-        self.refinement.clear();
-        for (place, logit) in refined.iter_mut().enumerate().filter(|(_, logit)| **logit >= least) {
-            let (lines, point) = (&self.codebook.lines, self.points[place]);
-            let features =
-                self.refinement.features(&model.refinement, &self.context, lines, point, place);
-            *logit += dot(&head.refinement_query, features);
-        }
-        full.clone_from(refined);
-        self.tower.read(&self.context.inputs, &self.points, &self.features, fast);
-        tower::forward(&mut self.tower, model, &head.summary, full)
     }
 
     /// The policies' losses. Leaves each logit's error in its place.
@@ -157,51 +150,38 @@ impl Pass {
         let place = |point| self.points.iter().position(|&other| other == point);
         let target: PolicyTarget<usize> =
             target.iter().filter_map(|&(point, share)| Some((place(point)?, share))).collect();
-        // Shallow nodes play by the cheaper policies alone, so each must be good by itself.
         loss.judge_policies(&mut self.logits, self.silent, &target);
-        let [fast, refined, full] = &mut self.logits;
-        refined.iter_mut().zip(&*full).for_each(|(error, more)| *error += more);
-        fast.iter_mut().zip(&*refined).for_each(|(error, more)| *error += more);
+        let [fast, full] = &mut self.logits;
+        fast.iter_mut().zip(&*full).for_each(|(error, more)| *error += more);
     }
 
-    /// Carries a position's errors back onto the lines. `errors` has those of the single numbers.
+    /// Carries a position's errors back onto the lines: those in `logits`, those of each stage's
+    /// value and uncertainty, and that of the `draw` output.
     #[inline(always)]
     fn backward(
         &mut self,
         model: &Model,
+        variant: usize,
         work: &head::Work,
-        mut errors: Outputs,
-        tower_error: f32,
+        [fast, [value, uncertainty]]: [[f32; 2]; 2],
+        draw: f32,
     ) {
-        let (into, outputs) = (&mut *self.gradient, &work.outputs);
-        errors.summary =
-            tower::backward(&mut self.tower, model, &self.logits[FULL], tower_error, into);
-        errors.refinement_query = self.refinement.backward(
-            &model.refinement,
-            &outputs.refinement_query,
-            &self.logits[REFINED],
-            &mut into.refinement,
-            &mut self.codebook.errors,
-        );
-        for (&error, Row(feature)) in self.logits[FAST].iter().zip(&self.features) {
-            add_scaled(&mut errors.query, error, policy_part(feature));
+        let (into, outputs, lines) =
+            (&mut *self.gradient, &work.outputs, &mut self.codebook.errors);
+        let of_tower = tower::Errors { logits: &self.logits[FULL], value, uncertainty };
+        let mut errors = tower::backward(&mut self.tower, model, outputs, &of_tower, into, lines);
+        (errors.value, errors.uncertainty, errors.draw) =
+            (fast[0] + value, fast[1] + uncertainty, draw);
+        for (&error, feature) in self.logits[FAST].iter().zip(&self.features) {
+            add_scaled(&mut errors.query, error, &feature.halves()[0]);
         }
-        let variant = self.context.inputs.variant().index();
         let pooled = work.backward(&self.heads[variant], &errors, &mut into.variants[variant]);
-
-        let mut from_tower = [None; Point::COUNT];
-        for (&place, error) in self.tower.places.iter().zip(self.tower.feature_errors()) {
-            from_tower[place] = Some(error);
-        }
-        for (place, (point, Row(feature))) in self.points.iter().zip(&self.features).enumerate() {
-            let mut error = *from_tower[place].unwrap_or(&[0.0; CHANNELS]);
-            for n in 0..CHANNELS {
-                error[n] += pooled[n] * feature[n];
-            }
-            add_scaled(&mut error.as_chunks_mut().0[0], self.logits[FAST][place], &outputs.query);
-            let error = gated(error, feature, FEATURE_LIMIT);
-            for line in self.context.rows[point.index()] {
-                add_scaled(&mut self.codebook.errors[line as usize].0, 1.0, &error);
+        for (place, (rows, Row(feature))) in self.rows.iter().zip(&self.features).enumerate() {
+            let mut error = Row(product(pooled, feature));
+            add_scaled(&mut error.halves_mut()[0], self.logits[FAST][place], &outputs.query);
+            let error = gated(error.0, feature, FEATURE_LIMIT);
+            for &line in rows {
+                add_scaled(&mut lines[line as usize].0, 1.0, &error);
             }
         }
     }
@@ -211,23 +191,15 @@ vectorised! {
     fn run(pass: &mut Pass, model: &Model, data: &Dataset, batch: &[Sample], learns: bool) -> Loss {
         let mut loss = Loss::default();
         for &sample in batch {
-            let target = data.policy_target(sample);
-            pass.read(model, data.inputs(sample), &target);
-            let work = pass.run_head();
-            let correction = pass.run_policies(model, &work.outputs);
-            let mut errors = loss.judge_head(&work.outputs, sample, data.score(sample));
-            let tower_error = loss.judge_tower_value(work.outputs.value + correction, sample.target);
-            errors.value += tower_error;
+            let (inputs, target) = (data.inputs(sample), data.policy_target(sample));
+            let (work, stages) = pass.forward(model, &inputs, &target);
+            let errors = loss.judge_values(stages, sample, data.score(sample));
+            let draw = loss.judge_draw(work.outputs.draw, sample, data.score(sample));
             pass.judge_policies(&target, &mut loss);
             if learns {
-                pass.backward(model, &work, errors, tower_error);
+                pass.backward(model, inputs.variant().index(), &work, errors, draw);
             }
         }
         loss
     }
-}
-
-#[inline(always)]
-fn policy_part(feature: &Channels) -> &[f32; POLICY] {
-    &feature.as_chunks().0[0]
 }

@@ -10,6 +10,8 @@ use super::layers::{Channels, back, gated};
 /// What the head says of a position, or the errors of that.
 #[derive(Clone, Copy, Default)]
 pub struct Outputs {
+    /// The second layer, which the other outputs and the tower read.
+    pub hidden: [f32; HIDDEN],
     pub query: [f32; POLICY],
     pub refinement_query: [f32; REFINEMENT],
     pub summary: [f32; TOWER],
@@ -23,7 +25,6 @@ pub struct Work {
     room: f32,
     pooled: Channels,
     first: [f32; FIRST],
-    second: [f32; HIDDEN],
     pub outputs: Outputs,
 }
 
@@ -37,6 +38,7 @@ impl Work {
         let first = clipped(first, HIDDEN_LIMIT);
         let second = clipped(affine(&head.second, &first), HIDDEN_LIMIT);
         let outputs = Outputs {
+            hidden: second,
             query: affine(&head.query, &second),
             refinement_query: affine(&head.refinement_query, &second),
             summary: affine(&head.summary, &second),
@@ -44,14 +46,14 @@ impl Work {
             uncertainty: affine(&head.uncertainty, &second)[0],
             draw: affine(&head.draw, &second)[0],
         };
-        Self { room, pooled, first, second, outputs }
+        Self { room, pooled, first, outputs }
     }
 
     /// Carries the outputs' `errors` back. Returns the error of a point's features, as a factor on
     /// them.
     #[inline(always)]
     pub fn backward(&self, head: &Head, errors: &Outputs, into: &mut Head) -> Channels {
-        let (input, mut second) = (&self.second, [0.0; HIDDEN]);
+        let (input, mut second) = (&self.outputs.hidden, errors.hidden);
         back(&head.query, &mut into.query, input, &errors.query, &mut second);
         let error = &errors.refinement_query;
         back(&head.refinement_query, &mut into.refinement_query, input, error, &mut second);

@@ -1,6 +1,8 @@
 //! The arithmetic of layers in floating point, forward and back.
 
-use kaya::training::{CHANNELS, active, add_scaled};
+use std::array::from_fn;
+
+use kaya::training::{CHANNELS, POLICY, active, add_scaled};
 
 pub type Channels = [f32; CHANNELS];
 
@@ -8,6 +10,19 @@ pub type Channels = [f32; CHANNELS];
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Row(pub Channels);
+
+impl Row {
+    /// The channels that the fast policy reads, and those that the refinement reads.
+    #[inline(always)]
+    pub fn halves(&self) -> &[[f32; POLICY]; 2] {
+        bytemuck::cast_ref(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn halves_mut(&mut self) -> &mut [[f32; POLICY]; 2] {
+        bytemuck::cast_mut(&mut self.0)
+    }
+}
 
 /// Sums in eight lanes, which lets the compiler use vectors.
 #[inline(always)]
@@ -37,20 +52,19 @@ pub fn product<const N: usize>(mut values: [f32; N], factors: &[f32; N]) -> [f32
     values
 }
 
-/// The sum of both sides' gates for a link.
+/// Zeroes the `errors` where `values` were clipped.
 #[inline(always)]
-pub fn gate<const N: usize>(gates: &[[f32; N]], [own, other]: [usize; 2]) -> [f32; N] {
-    let mut sum = gates[own];
-    add_scaled(&mut sum, 1.0, &gates[other]);
-    sum
+pub fn gate(errors: &mut [f32], values: &[f32], limit: f32) {
+    for (error, &value) in errors.iter_mut().zip(values) {
+        // A choice would compile to masked stores, which some CPUs are slow at.
+        *error *= f32::from((value > 0.0) & (value < limit));
+    }
 }
 
-/// The errors, but zero where `values` were clipped.
+/// The same, as a copy.
 #[inline(always)]
 pub fn gated<const N: usize>(mut errors: [f32; N], values: &[f32; N], limit: f32) -> [f32; N] {
-    for (error, &value) in errors.iter_mut().zip(values) {
-        *error = if (value > 0.0) & (value < limit) { *error } else { 0.0 };
-    }
+    gate(&mut errors, values, limit);
     errors
 }
 
@@ -70,6 +84,11 @@ pub fn back<const I: usize, const O: usize>(
         add_scaled(&mut gradient[place], input[place], error);
         errors[place] += dot(&rows[place], error);
     }
+}
+
+/// A layer's weights with a row for each output, as the backward pass reads them.
+pub fn transposed<const I: usize, const O: usize>(rows: &[[f32; O]]) -> Box<[[f32; I]; O]> {
+    Box::new(from_fn(|output| from_fn(|input| rows[input][output])))
 }
 
 /// A matrix product: adds each `rows[k]` to each `sums[n]`, times `factor(n, k)`. There must be an

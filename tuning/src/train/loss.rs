@@ -6,13 +6,12 @@ use kaya::Score;
 use kaya::training::{SCORE_SCALE, UNCERTAINTY_LIMIT};
 
 use super::gradient::FULL;
-use super::head::Outputs;
 use super::samples::{Sample, win_chance};
 
-/// The weight of each policy's cross-entropy beside the value's.
-const POLICY_WEIGHT: f32 = 0.1;
-/// The same for the value with the tower's correction.
-const TOWER_VALUE_WEIGHT: f32 = 0.5;
+/// The weight of each stage's value. The fast one decides only whether the tower is asked.
+const VALUE_WEIGHTS: [f32; 2] = [0.4, 1.0];
+/// The same for its policy. The fast one chooses the tower's points.
+const POLICY_WEIGHTS: [f32; 2] = [0.04, 0.15];
 /// The same for half the squared error of the uncertainty, and of the chance of a draw.
 const UNCERTAINTY_WEIGHT: f32 = 0.1;
 const DRAW_WEIGHT: f32 = 0.1;
@@ -25,45 +24,56 @@ pub struct Loss {
     /// What training minimises.
     pub total: f64,
     positions: f64,
-    value: f64,
-    tower_value: f64,
+    /// Those whose value a search may need, and each stage's squared error there.
+    valued: f64,
+    values: [f64; 2],
     draw: f64,
     /// The positions that have a move to learn.
     moves: f64,
-    policies: [f64; 3],
+    policies: [f64; 2],
     hits: f64,
 }
 
 impl Loss {
-    /// Adds the loss of the head's single numbers, and returns their errors. `score` is the
+    /// Adds the loss of each stage's value and uncertainty, and returns their errors. `score` is the
     /// search's.
     #[inline(always)]
-    pub fn judge_head(&mut self, outputs: &Outputs, sample: Sample, score: Score) -> Outputs {
-        let value = self.cross_entropy(1.0, outputs.value, sample.target);
-        self.positions += 1.0;
-        self.value += f64::from(value * value);
+    pub fn judge_values(
+        &mut self,
+        stages: [[f32; 2]; 2],
+        sample: Sample,
+        score: Score,
+    ) -> [[f32; 2]; 2] {
+        // A search asks for the fours first, so a value must tell what is left if they fail.
+        if sample.is_won_by_fours {
+            return Default::default();
+        }
+        self.valued += 1.0;
+        [0, 1].map(|stage| {
+            let ([value, uncertainty], weight) = (stages[stage], VALUE_WEIGHTS[stage]);
+            let error = self.cross_entropy(weight, value, sample.target);
+            self.values[stage] += f64::from(error / weight).powi(2);
 
-        // Rounded, the value is a constant to the gradient: it must not move to fit its uncertainty.
-        let guess = (16.0 * outputs.value).round() / 16.0;
-        let miss = (score.value() as f32 - guess * SCORE_SCALE).abs().min(UNCERTAINTY_LIMIT as f32);
-        let weight = if guess.abs() < UNDECIDED { UNCERTAINTY_WEIGHT } else { 0.0 };
-        let uncertainty = self.square(weight, outputs.uncertainty - miss / SCORE_SCALE);
-
-        let most = 1.0 - (2.0 * win_chance(score) - 1.0).abs();
-        // A share beyond its range is right if the result lies on that side.
-        let share = if sample.is_drawn { outputs.draw.min(1.0) } else { outputs.draw.max(0.0) };
-        let miss = most * share - f32::from(sample.is_drawn);
-        self.draw += f64::from(miss * miss);
-        let draw = self.square(DRAW_WEIGHT, miss) * most * f32::from(share == outputs.draw);
-        Outputs { value, uncertainty, draw, ..Outputs::default() }
+            // Rounded, the value is a constant to the gradient: it must not move to fit its
+            // uncertainty.
+            let guess = (16.0 * value).round() / 16.0;
+            let miss =
+                (score.value() as f32 - guess * SCORE_SCALE).abs().min(UNCERTAINTY_LIMIT as f32);
+            let weight = if guess.abs() < UNDECIDED { UNCERTAINTY_WEIGHT } else { 0.0 };
+            [error, self.square(weight, uncertainty - miss / SCORE_SCALE)]
+        })
     }
 
-    /// Adds the loss of the value's `logit` as the tower corrects it, and returns its error.
+    /// The same for the head's `draw` output.
     #[inline(always)]
-    pub fn judge_tower_value(&mut self, logit: f32, target: f32) -> f32 {
-        let error = self.cross_entropy(TOWER_VALUE_WEIGHT, logit, target);
-        self.tower_value += f64::from(error / TOWER_VALUE_WEIGHT).powi(2);
-        error
+    pub fn judge_draw(&mut self, draw: f32, sample: Sample, score: Score) -> f32 {
+        self.positions += 1.0;
+        let most = 1.0 - (2.0 * win_chance(score) - 1.0).abs();
+        // A share beyond its range is right if the result lies on that side.
+        let share = if sample.is_drawn { draw.min(1.0) } else { draw.max(0.0) };
+        let miss = most * share - f32::from(sample.is_drawn);
+        self.draw += f64::from(miss * miss);
+        self.square(DRAW_WEIGHT, miss) * most * f32::from(share == draw)
     }
 
     #[inline(always)]
@@ -84,7 +94,7 @@ impl Loss {
     #[inline(always)]
     pub fn judge_policies(
         &mut self,
-        policies: &mut [Vec<f32>; 3],
+        policies: &mut [Vec<f32>; 2],
         silent: usize,
         target: &[(usize, f32)],
     ) {
@@ -93,22 +103,23 @@ impl Loss {
         };
         self.moves += 1.0;
         for (policy, logits) in policies.iter_mut().enumerate() {
+            let weight = POLICY_WEIGHTS[policy];
             let top = logits.iter().copied().fold(0.0, f32::max);
             self.hits += f64::from(policy == FULL && logits[best] == top);
             let chosen: f32 = target.iter().map(|&(place, share)| share * logits[place]).sum();
             logits.iter_mut().for_each(|logit| *logit = (*logit - top).max(-30.0).exp());
             let sum = logits.iter().sum::<f32>() + silent as f32 * (-top).max(-30.0).exp();
-            logits.iter_mut().for_each(|chance| *chance *= POLICY_WEIGHT / sum);
-            target.iter().for_each(|&(place, share)| logits[place] -= POLICY_WEIGHT * share);
+            logits.iter_mut().for_each(|chance| *chance *= weight / sum);
+            target.iter().for_each(|&(place, share)| logits[place] -= weight * share);
             let surprise = f64::from(sum.ln() + top - chosen);
             self.policies[policy] += surprise;
-            self.total += f64::from(POLICY_WEIGHT) * surprise;
+            self.total += f64::from(weight) * surprise;
         }
     }
 
-    /// The mean squared error of the expected score.
+    /// The mean squared error of the full value's expected score.
     pub fn value(&self) -> f64 {
-        self.value / self.positions.max(1.0)
+        self.values[FULL] / self.valued.max(1.0)
     }
 
     /// The mean cross-entropy of the full policy.
@@ -119,13 +130,12 @@ impl Loss {
 
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [fast, refined, full] = self.policies.map(|sum| sum / self.moves.max(1.0));
+        let [fast_value, full_value] = self.values.map(|sum| sum / self.valued.max(1.0));
+        let [fast, full] = self.policies.map(|sum| sum / self.moves.max(1.0));
         write!(
             f,
-            "value {:.5}, with the tower {:.5}; draw {:.5}; policy {fast:.3} fast, \
-             {refined:.3} refined, {full:.3} full; first choice {:.1}%",
-            self.value(),
-            self.tower_value / self.positions.max(1.0),
+            "value {fast_value:.5} fast, {full_value:.5} full; draw {:.5}; \
+             policy {fast:.3} fast, {full:.3} full; first choice {:.1}%",
             self.draw / self.positions.max(1.0),
             100.0 * self.hits / self.moves.max(1.0),
         )
@@ -138,8 +148,8 @@ impl std::ops::Add for Loss {
         Self {
             total: self.total + other.total,
             positions: self.positions + other.positions,
-            value: self.value + other.value,
-            tower_value: self.tower_value + other.tower_value,
+            valued: self.valued + other.valued,
+            values: std::array::from_fn(|n| self.values[n] + other.values[n]),
             draw: self.draw + other.draw,
             moves: self.moves + other.moves,
             policies: std::array::from_fn(|n| self.policies[n] + other.policies[n]),

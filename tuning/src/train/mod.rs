@@ -21,7 +21,6 @@ mod loss;
 mod optimiser;
 mod plot;
 mod reading;
-mod refinement;
 mod revival;
 mod samples;
 #[cfg(test)]

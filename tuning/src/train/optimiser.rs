@@ -1,7 +1,7 @@
 //! The first weights, and the steps that improve them.
 
 use kaya::tools::Random;
-use kaya::training::{Kind, Layer, Model, WEIGHT_LIMIT};
+use kaya::training::{BYTE_WEIGHT_LIMIT, Kind, Layer, Model, WEIGHT_LIMIT};
 use rand::RngExt;
 
 use super::layers::add_product;
@@ -18,6 +18,11 @@ const TYPICAL_STEP: f32 = 0.3;
 
 fn is_of_a_variant(layer: &Layer) -> bool {
     layer.name.starts_with("variant")
+}
+
+fn weight_limit(layer: &Layer) -> f32 {
+    let is_of_a_block = layer.name.starts_with("block") && layer.kind != Kind::Table;
+    if is_of_a_block || layer.name == "tower.last" { BYTE_WEIGHT_LIMIT } else { WEIGHT_LIMIT }
 }
 
 /// Gives random weights to each unit that has none: all of a new model's, or those that its shape
@@ -76,10 +81,10 @@ impl Optimiser {
             if is_of_a_variant(&layer) {
                 scale(step, VARIANT_PACE);
             }
-            let rate = rate(&layer);
+            let (rate, limit) = (rate(&layer), weight_limit(&layer));
             for (weight, step) in model.values_mut()[layer.range].iter_mut().zip(step) {
                 *weight -= rate * (*step + WEIGHT_DECAY * *weight);
-                *weight = weight.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+                *weight = weight.clamp(-limit, limit);
             }
         }
     }

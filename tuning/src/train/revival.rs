@@ -2,7 +2,8 @@
 //!
 //! A unit that is never active gets no gradient and stays so; left alone, half of the network ends
 //! that way. A dead unit becomes a copy of a living one with no outgoing weights, which leaves the
-//! network's function as it was.
+//! network's function as it was. Only a channel's new values reach the tower, whose states begin as
+//! the features themselves.
 
 use kaya::tools::Random;
 use kaya::training::{CHANNELS, FIRST, HIDDEN, Head, MAPPING, Model, POLICY, TOWER};
@@ -24,7 +25,6 @@ pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
     for (dead, donor) in donors(&variance.head.first[..CHANNELS], random) {
         copy_column(&mut mapping.straight, donor, dead);
         copy_column(&mut mapping.diagonal, donor, dead);
-        tower.input[dead].fill(0.0);
         for head in &mut heads {
             head.first[dead].fill(0.0);
             clear_column(&mut head.query, dead);
@@ -39,6 +39,7 @@ pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
         }
     }
     for (dead, donor) in donors(&variance.head.query[..HIDDEN], random) {
+        tower.hidden[2 * TOWER + dead].fill(0.0);
         for Head { second, query, refinement_query, summary, value, uncertainty, draw, .. } in
             heads.iter_mut().map(|head| &mut **head)
         {
@@ -48,21 +49,22 @@ pub fn revive(model: &mut Model, variance: &Model, random: &mut Random) {
         }
     }
     for (block, variance) in blocks.iter_mut().zip(&variance.blocks) {
-        for (dead, donor) in donors(&variance.pool[..TOWER], random) {
+        for (dead, donor) in donors(&variance.update, random) {
             copy_column(&mut block.send, donor, dead);
             block.pool[dead].fill(0.0);
             clear_column(&mut block.gates, dead);
-        }
-        for (dead, donor) in donors(&variance.update[..TOWER], random) {
-            copy_column(&mut block.own, donor, dead);
-            copy_column(&mut block.pool, donor, dead);
             block.update[dead].fill(0.0);
         }
     }
     for (dead, donor) in donors(&variance.tower.policy, random) {
         copy_column(&mut tower.last, donor, dead);
-        tower.value[dead].fill(0.0);
         tower.policy[dead].fill(0.0);
+        [dead, TOWER + dead].into_iter().for_each(|row| tower.hidden[row].fill(0.0));
+    }
+    for (dead, donor) in donors(&variance.tower.value[..HIDDEN], random) {
+        copy_column(&mut tower.hidden, donor, dead);
+        tower.value[dead].fill(0.0);
+        tower.uncertainty[dead].fill(0.0);
     }
 }
 

@@ -13,18 +13,20 @@ use crate::data::{Game, LINES, Turn};
 const HELD_OUT: u64 = 40;
 /// How much of a position's target comes from the next position's rather than from its own search.
 /// Later searches see further, and the last one knows the result.
-const HINDSIGHT: f32 = 0.92;
+const HINDSIGHT: f32 = 0.8;
 
 /// The good moves of a position, best first, with shares that add up to one.
 pub type PolicyTarget<Move = Point> = ArrayVec<(Move, f32), LINES>;
 
-/// A position, by reference: twelve bytes.
+/// A position, by reference.
 #[derive(Clone, Copy)]
 pub struct Sample {
     game: u32,
     turn: u16,
     /// Whether the game was drawn.
     pub is_drawn: bool,
+    /// Whether the quiescence search wins the position.
+    pub is_won_by_fours: bool,
     /// The expected score of the side to move.
     pub target: f32,
 }
@@ -138,8 +140,9 @@ fn samples(number: u32, game: &Game) -> Vec<Sample> {
         let surprise = next.zip(played).map(|(later, played)| 1.0 - later - win_chance(played));
         let target = (own + hindsight * surprise.unwrap_or(0.0)).clamp(0.0, 1.0);
         next = Some(target);
-        if matches!(level, ThreatLevel::Three | ThreatLevel::Free) {
-            samples.push(Sample { game: number, turn: number_of_turn as u16, is_drawn, target });
+        if matches!(level, ThreatLevel::WonByFours | ThreatLevel::Three | ThreatLevel::Free) {
+            let (turn, is_won_by_fours) = (number_of_turn as u16, level == ThreatLevel::WonByFours);
+            samples.push(Sample { game: number, turn, is_drawn, is_won_by_fours, target });
         }
     }
     samples

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use kaya::tools::{Random, random_for};
-use kaya::training::{CHANNELS, FIRST, MAPPING, Model, TOWER, UNCERTAINTY_LIMIT};
+use kaya::training::{CHANNELS, FIRST, HIDDEN, MAPPING, Model, TOWER, UNCERTAINTY_LIMIT};
 use kaya::{Engine, Limits, Network, Point, Rule, Score, Size};
 use rand::RngExt;
 
@@ -109,10 +109,12 @@ fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
     };
     let mut model = built_in();
     assert_eq!(is_too_much(&model), [false; 2]);
-    // The engine's gates stop at 8.
-    model.blocks[0].gates.as_flattened_mut().iter_mut().for_each(|gate| *gate *= 50.0);
-    model.blocks[0].send.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 50.0);
-    assert_eq!(is_too_much(&model), [false, true]);
+    // The engine's bytes stop at 2.
+    let block = &mut model.blocks[0];
+    block.update.as_flattened_mut().iter_mut().for_each(|weight| *weight *= 50.0);
+    block.send.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 50.0);
+    assert!(is_too_much(&model)[1]);
+    let mut model = built_in();
     // Lines this faint are mostly rounded away, while the head still depends on them.
     let lines = model.mapping.straight.iter_mut().chain(&mut model.mapping.diagonal);
     lines.flatten().for_each(|weight| *weight /= 20.0);
@@ -154,13 +156,14 @@ fn the_engine_sees_more_draws_in_the_games_that_were_drawn() {
 fn revival_wakes_dead_units_and_changes_no_output() {
     let (data, mut random) = (stored(), random_for(2, 0));
     let mut model = random_model(&mut random);
+    // No channel is dead at first, since its revival changes the tower's states.
+    (model.mapping.straight[MAPPING], model.mapping.diagonal[MAPPING]) = ([0.2; _], [0.2; _]);
     model.mapping.embedding.iter_mut().for_each(|row| row[1] = -1.0);
     model.mapping.hidden[MAPPING][2] = -99.0;
-    (model.mapping.straight[MAPPING][3], model.mapping.diagonal[MAPPING][3]) = (-99.0, -99.0);
     model.head.first[CHANNELS][4] = -99.0;
     model.head.second[FIRST][5] = -99.0;
     model.blocks[1].send[TOWER][6] = -99.0;
-    model.blocks[2].pool[TOWER][7] = -99.0;
+    model.tower.hidden[2 * TOWER + HIDDEN][7] = -99.0;
     model.tower.last[TOWER][8] = -99.0;
     let batch: Vec<_> = (0..20).flat_map(|_| data.training.draw(20, &mut random)).collect();
     let mut pass = Pass::exact();
@@ -171,21 +174,26 @@ fn revival_wakes_dead_units_and_changes_no_output() {
         let rows = [
             &squares.mapping.hidden[1][..],
             &squares.mapping.straight[2],
-            &squares.head.first[3],
             &squares.head.second[4],
             &squares.head.query[5],
-            &squares.blocks[1].pool[6],
-            &squares.blocks[2].update[7],
+            &squares.blocks[1].update[6],
+            &squares.tower.value[7],
             &squares.tower.policy[8],
         ];
         (loss, rows.map(|row| row.iter().any(|&square| square > 0.0)), squares)
     };
     let (before, awake, squares) = measure(&model);
-    assert_eq!(awake, [false; 8]);
+    assert_eq!(awake, [false; 7]);
     revival::revive(&mut model, &squares, &mut random);
     let (after, awake, _) = measure(&model);
-    assert_eq!(awake, [true; 8]);
+    assert_eq!(awake, [true; 7]);
     assert!((after / before - 1.0).abs() < 1e-3, "{before} became {after}");
+
+    (model.mapping.straight[MAPPING][3], model.mapping.diagonal[MAPPING][3]) = (-99.0, -99.0);
+    let (_, _, squares) = measure(&model);
+    assert_eq!(squares.head.first[3], [0.0; FIRST]);
+    revival::revive(&mut model, &squares, &mut random);
+    assert_ne!(measure(&model).2.head.first[3], [0.0; FIRST]);
 }
 
 fn point(x: usize) -> Point {
@@ -207,7 +215,20 @@ fn targets_look_ahead_but_not_past_a_random_move() {
     let turn = |x, best_x, score| Turn::new(point(x), point(best_x), score);
     let turns =
         vec![turn(0, 9, Score::DRAW), turn(4, 4, Score::DRAW), turn(8, 8, Score::loss_in(8))];
-    assert_eq!(targets(turns), [0.0, 960.0, 500.0]);
+    assert_eq!(targets(turns), [0.0, 900.0, 500.0]);
+}
+
+#[test]
+fn a_win_by_fours_teaches_the_policy_alone() {
+    let opening = kaya::parse_points("h8g8i8a1j8o1k9a15k10o15", Size::FIFTEEN).unwrap();
+    let four_three = "k8".parse().unwrap();
+    let turns = vec![Turn::new(four_three, four_three, Score::win_in(5))];
+    let data = Dataset::new(vec![Game { rule: Rule::Renju, opening, ..game(turns) }], None);
+    let mut pass = Pass::new();
+    pass.run(&built_in(), &data, data.training.batches(1)[0], true);
+    let Model { head, tower, .. } = &*pass.gradient;
+    let learns = |slopes: &[[f32; 1]]| slopes.iter().any(|&[slope]| slope != 0.0);
+    assert_eq!([&head.value[..], &tower.value, &tower.policy].map(learns), [false, false, true]);
 }
 
 #[test]

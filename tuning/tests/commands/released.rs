@@ -1,6 +1,8 @@
 //! What release 0.1.0 wrote still opens, and its runs go on. No test here uses the built-in weights
 //! or names a search parameter.
 
+use std::collections::BTreeMap;
+
 use kaya::training::{Model, checksum};
 
 use crate::folder::{Folder, released};
@@ -58,9 +60,14 @@ fn checkpoint_1_of_a_run_from_random_weights_resumes() {
 #[test]
 fn spsa_1_resumes() {
     let folder = Folder::new();
-    let values = || -> Vec<f64> {
-        let text = folder.text("spsa.txt");
-        text.lines().skip(2).map(|line| line.split_once(' ').unwrap().1.parse().unwrap()).collect()
+    let values = || -> BTreeMap<String, f64> {
+        let field = |(name, value): (&str, &str)| (name.into(), value.parse().unwrap());
+        folder
+            .text("spsa.txt")
+            .lines()
+            .skip(2)
+            .map(|line| field(line.split_once(' ').unwrap()))
+            .collect()
     };
     folder.write("spsa.txt", &released("spsa.txt"));
     let before = values();
@@ -69,10 +76,13 @@ fn spsa_1_resumes() {
     );
     assert!(log.contains("from pair 32 of 33"), "{log}");
     let after = values();
-    assert_eq!((before[0], after[0]), (32.0, 33.0));
+    assert_eq!((before["played"], after["played"]), (32.0, 33.0));
     // The last pair moves a value by a 33rd of its step at most, and few steps are above 33.
-    let near = before.iter().zip(&after).filter(|&(old, new)| (new - old).abs() < 1.0);
-    assert!(near.count() > before.len() * 3 / 4, "{after:?}");
+    let is_near = |(name, old): &(&String, &f64)| {
+        after.get(*name).is_some_and(|new| (new - *old).abs() < 1.0)
+    };
+    // Half of the names have changed.
+    assert!(before.iter().filter(is_near).count() > before.len() / 3, "{after:?}");
 }
 
 #[test]
