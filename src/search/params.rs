@@ -52,112 +52,112 @@ impl Tunable<'_> {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 76, 8..=300, 15;
+    aspiration = 89, 8..=300, 15;
 
     /// Razoring: how far below alpha a node is cut without a search.
-    razor_base = 43, 0..=600, 30;
+    razor_base = 50, 0..=600, 30;
     /// The same margin's growth with each ply of depth.
-    razor_per_ply = 98, 10..=600, 25;
+    razor_per_ply = 104, 10..=600, 25;
     /// The share of the network's uncertainty that is added to it, in 64ths.
-    razor_uncertainty = 17, 0..=256, 16;
+    razor_uncertainty = 12, 0..=256, 16;
     /// That share's growth with each ply of depth.
-    razor_uncertainty_per_ply = 19, 0..=128, 12;
+    razor_uncertainty_per_ply = 27, 0..=128, 12;
     /// Reverse futility pruning: how far above beta a node is cut without a search, for each ply of
     /// depth.
-    rfp_per_ply = 47, 10..=600, 20;
+    rfp_per_ply = 51, 10..=600, 20;
     /// The share of the network's uncertainty that is added to that margin, in 64ths.
-    rfp_uncertainty = 19, 0..=256, 16;
+    rfp_uncertainty = 12, 0..=256, 16;
     /// That share's growth with each ply of depth.
-    rfp_uncertainty_per_ply = 24, 0..=128, 12;
+    rfp_uncertainty_per_ply = 20, 0..=128, 12;
     /// The cut in that margin at every node.
-    rfp_discount = 40, 0..=200, 25;
+    rfp_discount = 83, 0..=200, 25;
     /// The cut in that margin when the evaluation is rising.
-    rfp_improving = 71, 0..=400, 25;
+    rfp_improving = 91, 0..=400, 25;
     /// The rise in that margin when facing a three.
-    rfp_threatened = 69, 0..=600, 40;
+    rfp_threatened = 40, 0..=600, 40;
     /// Both margins' growth with the square of the plies.
-    margin_curve = 4, 0..=40, 5;
+    margin_curve = 6, 0..=40, 5;
     /// Internal iterative reduction: the depth lost by a node that has no TT move.
-    iir_reduction = 5, 0..=32, 4;
+    iir_reduction = 9, 0..=32, 4;
 
     /// Lazy evaluation: how far outside the window the fast value of a leaf spares it the tower.
-    lazy_base = 20, 0..=300, 25;
+    lazy_base = 19, 0..=300, 25;
     /// The share of the network's uncertainty that is added to that margin, in 64ths.
-    lazy_uncertainty = 40, 0..=200, 16;
+    lazy_uncertainty = 24, 0..=200, 16;
     /// Above the leaves: how far beyond the margins of razoring and reverse futility it does so.
-    lazy_inner_base = 10, 0..=300, 20;
+    lazy_inner_base = 16, 0..=300, 20;
     /// The share of the uncertainty that is added to that.
-    lazy_inner_uncertainty = 16, 0..=200, 16;
+    lazy_inner_uncertainty = 27, 0..=200, 16;
 
     /// Late move pruning: the moves searched at a node of no depth, in sixteenths.
-    lmp_base = 57, 16..=200, 14;
+    lmp_base = 66, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.
-    lmp_per_ply = 36, 2..=120, 7;
+    lmp_per_ply = 34, 2..=120, 7;
     /// Policy pruning: how far below the best logit a move is skipped at a node of no depth.
-    policy_margin_base = 15, 0..=160, 8;
+    policy_margin_base = 14, 0..=160, 8;
     /// The same margin's growth with each ply of depth.
-    policy_margin_per_ply = 11, 1..=40, 2;
+    policy_margin_per_ply = 10, 1..=40, 2;
     /// The same margin's growth at the root.
-    policy_margin_root = 32, 0..=160, 12;
+    policy_margin_root = 49, 0..=160, 12;
     /// Its cut where a cut-off is expected.
-    policy_margin_cut = 4, 0..=16, 6;
+    policy_margin_cut = 3, 0..=16, 6;
 
     /// The depth that a four and its block cost together.
-    four_cost = 8, 2..=32, 4;
+    four_cost = 5, 2..=32, 4;
     /// The depth that making a three costs.
-    three_cost = 12, 2..=32, 4;
+    three_cost = 8, 2..=32, 4;
     /// The depth that answering a three costs.
-    defence_cost = 12, 2..=32, 4;
+    defence_cost = 10, 2..=32, 4;
     /// The depth that any move costs for each 16 by which the surprisal is above the usual.
-    surprisal_cost = 5, 0..=16, 4;
+    surprisal_cost = 6, 0..=16, 4;
     /// Singular extensions: the depth from which a TT move is tested for being the only good one.
-    singular_depth = 149, 48..=320, 24;
+    singular_depth = 152, 48..=320, 24;
     /// How much worse the other moves must be, for each ply of depth.
-    singular_margin = 16, 1..=80, 5;
+    singular_margin = 17, 1..=80, 5;
     /// The depth that such a move gains.
-    singular_extension = 12, 0..=32, 5;
+    singular_extension = 11, 0..=32, 5;
 
     /// Late move reductions: the reduction for each unit of log2(depth) x log2(move number), in
     /// quarters.
-    lmr_scale = 17, 0..=64, 6;
+    lmr_scale = 21, 0..=64, 6;
     /// The reduction spared for every move.
     lmr_grace = 11, 0..=64, 8;
     /// The reduction spared on the principal variation.
-    lmr_pv = 24, 0..=64, 7;
+    lmr_pv = 13, 0..=64, 7;
     /// The further reduction spared at the root.
-    lmr_root = 9, 0..=64, 10;
+    lmr_root = 12, 0..=64, 10;
     /// The reduction spared for a three.
-    lmr_three = 8, 0..=64, 8;
+    lmr_three = 9, 0..=64, 8;
     /// The reduction added where a cut-off is expected.
-    lmr_cut = 12, 0..=64, 6;
+    lmr_cut = 13, 0..=64, 6;
     /// The reduction added when the evaluation is falling.
-    lmr_falling = 8, 0..=48, 5;
+    lmr_falling = 7, 0..=48, 5;
     /// The reduction for each 64 by which a move's logit is below the best.
-    lmr_policy = 30, 0..=128, 9;
+    lmr_policy = 31, 0..=128, 9;
     /// The reduction added to a four that prepares nothing.
-    lmr_bare_four = 3, 0..=64, 8;
+    lmr_bare_four = 11, 0..=64, 8;
     /// The reduction spared for a real defence against a three.
-    lmr_defence = 6, 0..=64, 7;
+    lmr_defence = 7, 0..=64, 7;
     /// The depth below which no move is reduced.
-    lmr_least_depth = 11, 1..=32, 6;
+    lmr_least_depth = 9, 1..=32, 6;
     /// A reduced move that beats alpha by less than this is probably no better.
-    lmr_narrow_lead = 20, 0..=100, 10;
+    lmr_narrow_lead = 21, 0..=100, 10;
     /// The depth that such a move loses when it is searched again.
-    lmr_narrow_lead_reduction = 5, 0..=16, 4;
+    lmr_narrow_lead_reduction = 4, 0..=16, 4;
 
     /// The logit that the best possible history adds to a move.
-    history_weight = 23, 0..=128, 8;
+    history_weight = 31, 0..=128, 8;
     /// The same for its history as a reply to the opponent's last move.
-    reply_weight = 26, 0..=128, 8;
+    reply_weight = 29, 0..=128, 8;
     /// The history gained by a cut-off, for each ply of depth.
-    history_gain = 352, 20..=2000, 120;
+    history_gain = 338, 20..=2000, 120;
     /// The history lost by each move that was tried before it, for each ply of depth.
-    history_loss = 619, 20..=2000, 160;
+    history_loss = 633, 20..=2000, 160;
 
     /// Correction history: the weight of the errors seen after the opponent's last move, in 64ths.
-    correction_last = 60, 0..=128, 12;
+    correction_last = 57, 0..=128, 12;
     /// The same for the opponent's move before that.
-    correction_earlier = 20, 0..=128, 12;
+    correction_earlier = 9, 0..=128, 12;
     /// How fast errors are learnt, in 1,024ths for each ply of depth.
-    correction_rate = 9, 1..=64, 3;
+    correction_rate = 12, 1..=64, 3;
 }

@@ -81,7 +81,7 @@ mod tests {
 
     /// A refactor or a speed-up leaves it as it is. A change to the search or to the weights
     /// brings a new one, with its match result in the commit message.
-    const SIGNATURE: &str = "25005f691df5f31f";
+    const SIGNATURE: &str = "a74bca461d21502a";
 
     #[test]
     fn the_signature_is_the_pinned_one() {
