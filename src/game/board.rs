@@ -257,7 +257,8 @@ impl Board {
     /// What a `color` stone on `point` makes in each of [`Direction::ALL`].
     #[inline]
     pub fn shapes(&self, color: Color, point: Point) -> [Shape; 4] {
-        [0, 1, 2, 3].map(|line| ShapePair(self.planes.shapes[line][point]).of(color))
+        let shape = |line: usize| ShapePair(self.planes.shapes[line][point]).of(color);
+        [shape(0), shape(1), shape(2), shape(3)]
     }
 
     /// What a stone of each colour on `point` makes in one line.

@@ -5,14 +5,16 @@
 
 use std::array::from_fn;
 
-use super::links::{GATES, Graph, LAST_MOVE_INPUTS, LINK_KINDS, last_move_inputs, link_gates};
+use super::links::{
+    GATES, Graph, LAST_MOVE_INPUTS, LINK_KINDS, Links, last_move_inputs, link_gates,
+};
 use super::model::{self, Model};
 use super::network::{LINE_BITS, LOGIT_BITS};
 use super::perspective::Context;
 use super::quantised::*;
 use super::scored::{ScoredMoves, keep_likeliest};
 use super::shape::*;
-use super::units::{dot, each, gated, greater, sum};
+use super::units::{dot, each, gated, greater, pair, sum};
 use crate::game::Point;
 
 /// A point's state counts in 1,024ths.
@@ -59,25 +61,42 @@ impl Scratch {
         self.graph.link(points, lines, |point, direction| {
             board.shape_pair(point, direction).seen_by(board.side())
         });
-        let widen =
-            |x: i8, y: i8, bits| i16::from(x.saturating_add(y).max(0)) << (bits - LINE_BITS);
         for (row, point) in points.iter().enumerate() {
-            let line = |direction: usize| *codebook.row(rows[point.index()][direction]);
+            let line = |n: usize| codebook.row(rows[point.index()][n]).as_chunks().0;
             let (a, b, c, d) = (line(0), line(1), line(2), line(3));
-            let crossings = &mut self.crossings.0.as_chunks_mut::<4>().0[row];
-            for n in 0..TOWER {
-                self.messages.0[row][n] = widen(a[n] + b[n], c[n] + d[n], STATE_BITS);
-            }
-            for n in 0..TOWER {
-                let (a, b, c, d) = (a[POLICY + n], b[POLICY + n], c[POLICY + n], d[POLICY + n]);
-                self.states.0[row][n] = widen(a + b, c + d, STATE_BITS);
-                crossings[0][n] = widen(b, c + d, CROSSING_BITS);
-                crossings[1][n] = widen(a, c + d, CROSSING_BITS);
-                crossings[2][n] = widen(a + b, d, CROSSING_BITS);
-                crossings[3][n] = widen(a + b, c, CROSSING_BITS);
-            }
+            let (ab, cd) = (line_sum(a[0], &b[0]), line_sum(c[0], &d[0]));
+            self.messages.0[row] = widen::<STATE_BITS>(ab, &cd);
+            let (a, b, c, d) = (a[1], b[1], c[1], d[1]);
+            let (ab, cd) = (line_sum(a, &b), line_sum(c, &d));
+            self.states.0[row] = widen::<STATE_BITS>(ab, &cd);
+            self.crossings.0.as_chunks_mut::<4>().0[row] = [
+                widen::<CROSSING_BITS>(b, &cd),
+                widen::<CROSSING_BITS>(a, &cd),
+                widen::<CROSSING_BITS>(d, &ab),
+                widen::<CROSSING_BITS>(c, &ab),
+            ];
         }
     }
+}
+
+/// Half of a line's channels: those of the fast policy, or of the refinement.
+type Half = [i8; TOWER];
+const _: () = assert!(POLICY == TOWER && REFINEMENT == TOWER);
+
+/// Two lines cannot overflow a byte.
+#[inline(always)]
+fn line_sum(line: Half, other: &Half) -> Half {
+    pair(line, other, i8::wrapping_add)
+}
+
+/// The clipped sum of up to four lines, with so many `BITS` after the point.
+#[inline(always)]
+fn widen<const BITS: i32>(lines: Half, more: &Half) -> Units {
+    let mut units = [0; TOWER];
+    for n in 0..TOWER {
+        units[n] = i16::from(lines[n].saturating_add(more[n]).max(0)) << (BITS - LINE_BITS);
+    }
+    units
 }
 
 pub struct Tower {
@@ -208,7 +227,15 @@ impl Gates {
         Self(sums)
     }
 
-    /// Adds to `states` what each point hears. A point has one message, or one for each direction.
+    /// What the `n`th of `links` carries. A point has one message, or one for each direction.
+    #[inline(always)]
+    fn message<const N: usize>(&self, links: &Links, n: usize, all: &Table<Units, N>) -> Units {
+        let sender = usize::from(links.senders[n]) / (4 * ROWS / N) % N;
+        // A mask in place of this bounds check makes the compiler put the indices into vectors.
+        gated(&all.0[sender], &self.0.0[usize::from(links.kinds[n])])
+    }
+
+    /// Adds to `states` what each point hears.
     #[inline(always)]
     fn hear<const N: usize>(
         &self,
@@ -216,16 +243,14 @@ impl Gates {
         messages: &Table<Units, N>,
         states: &mut Table<Units, ROWS>,
     ) {
-        let Self(gates) = self;
         for links in graph.links() {
+            // Written out, since the compiler keeps a loop of four.
+            let heard = sum(
+                sum(self.message(links, 0, messages), &self.message(links, 1, messages)),
+                &sum(self.message(links, 2, messages), &self.message(links, 3, messages)),
+            );
             let state = &mut states.0[usize::from(links.hearer) % ROWS];
-            let mut heard = *state;
-            for n in 0..4 {
-                let message = &messages.0[usize::from(links.senders[n]) / (4 * ROWS / N) % N];
-                heard =
-                    sum(heard, &gated(message, &gates.0[usize::from(links.kinds[n]) % LINK_KINDS]));
-            }
-            *state = heard;
+            *state = sum(heard, state);
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn each(units: Units, change: impl Fn(i16) -> i16) -> Units {
 }
 
 #[inline(always)]
-fn pair<T: Copy>(
+pub fn pair<T: Copy>(
     mut units: [T; STRIP],
     others: &[T; STRIP],
     combine: impl Fn(T, T) -> T,

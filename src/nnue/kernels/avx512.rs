@@ -93,17 +93,27 @@ pub fn query(query: &Query, hidden: &Units) -> Units {
     layer(&query.weights, &query.bias, hidden, UNCLIPPED)
 }
 
-#[target_feature(enable = "avx512bw")]
+#[inline]
+#[target_feature(enable = "avx512bw,avx512vnni")]
+fn byte_layer(layer: &ByteDense, input: &Bytes) -> Units {
+    let mut sums = [_mm512_setzero_si512(); 2];
+    for (&weights, &four) in layer.weights.iter().zip(input.as_chunks().0) {
+        let four = _mm512_set1_epi32(i32::from_ne_bytes(four));
+        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m512i; 2]>(weights)) {
+            *sum = _mm512_dpbusd_epi32(*sum, four, weights);
+        }
+    }
+    let low_halves: Units = std::array::from_fn(|n| 2 * n as i16);
+    let sums = _mm512_permutex2var_epi16(sums[0], cast(low_halves), sums[1]);
+    cast(_mm512_add_epi16(sums, cast(layer.bias)))
+}
+
+#[target_feature(enable = "avx512bw,avx512vnni")]
 pub fn tower(
     tower: &Tower,
     context: &Context,
     scratch: &mut Scratch,
     moves: &mut ScoredMoves,
 ) -> [i32; 2] {
-    tower.run(
-        (kernel(), |layer: &_, input: &_| super::avx2::byte_layer(layer, input)),
-        context,
-        scratch,
-        moves,
-    )
+    tower.run((kernel(), |layer: &_, input: &_| byte_layer(layer, input)), context, scratch, moves)
 }
