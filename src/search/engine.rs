@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::busy::Busy;
 use super::deepening::deepen_iteratively;
 use super::eval_cache::EvalCache;
 use super::limits::{Limits, Resources};
@@ -191,6 +192,7 @@ impl Engine {
         let shared = Shared {
             table: &self.table,
             eval_cache: &self.eval_cache,
+            busy: &Busy::new(),
             budget: &budget,
             network: &self.network,
             params: &self.params,
@@ -214,8 +216,8 @@ impl Engine {
                 deepen_iteratively(&mut root, limits, time_limits, announced, &mut observe);
                 root.report(limits.is_analysis)
             };
-            // Lazy SMP: helpers search the same tree, and help through the table and the cache.
-            // Half of them run one iteration ahead.
+            // Helpers search the same tree, each where the others are not, and help through the
+            // table and the cache. Half of them begin one iteration ahead.
             self.pool.run(main, |helper| {
                 let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits);
                 let mut depths = 1 + helper as u32 % 2..=MAX_DEPTH;
@@ -223,8 +225,10 @@ impl Engine {
             })
         };
         drop(root);
-        let announcement = Announcement::new(board, report.best(), report.score());
-        self.announcement = announcement.or(self.announcement);
+        if let Some(win) = Announcement::new(board, report.best(), report.score()) {
+            self.table.store_win(board.key(), report.best(), win.plies);
+            self.announcement = Some(win);
+        }
         Some(Report { nodes: budget.nodes(), ..report })
     }
 

@@ -16,7 +16,7 @@ use crate::threat::{self, Situation, sensible_moves};
 pub struct Announcement {
     /// The position after the move that came with it.
     key: u64,
-    plies: usize,
+    pub plies: usize,
 }
 
 impl Announcement {

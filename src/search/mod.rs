@@ -1,6 +1,7 @@
 //! The main search, behind one [`Engine`] that reports by callback.
 
 mod balance;
+mod busy;
 mod clock;
 mod correction;
 mod deepening;

@@ -1,7 +1,11 @@
-//! Move ordering and staged move generation: the TT move, then the others by policy and history.
+//! Move ordering and staged move generation: the TT move, then the others by policy and history,
+//! as far as late move pruning (LMP) and policy pruning allow, and last the deferred ones.
+
+use arrayvec::ArrayVec;
 
 use super::eval_cache::UNLIKELY;
-use super::node::Candidate;
+use super::node::{Candidate, Node, NodeEval};
+use super::params::Params;
 use super::pruning::{USUAL_SURPRISAL, surprisal};
 use super::worker::Worker;
 use crate::game::{Point, PointSet, Threats};
@@ -35,33 +39,91 @@ pub struct MovePicker {
     defences: PointSet,
     /// The position's [`surprisal`]. Until the moves are scored, it is the table's.
     pub surprisal: u8,
+    excluded: Option<Point>,
+    /// The moves taken so far, and the most that LMP allows.
+    count: i32,
+    most: i32,
+    least_logit: i32,
+    /// The move that pruning has stopped at.
+    pruned: Option<Candidate>,
+    /// Whether even the first move may be deferred. Elsewhere the others wait for its result.
+    is_all_node: bool,
+    /// The moves that another thread was searching when their turn came.
+    deferred: ArrayVec<Candidate, 16>,
 }
 
 impl MovePicker {
     #[inline]
-    pub fn new(threatened: bool, entry: Option<Entry>) -> Self {
-        let (moves, defences) = (ScoredMoves::new(), PointSet::default());
+    pub fn new(
+        params: &Params,
+        node: &Node,
+        node_eval: &NodeEval,
+        entry: Option<Entry>,
+        excluded: Option<Point>,
+    ) -> Self {
+        let threatened = node_eval.threatened;
         Self {
             stage: Stage::TtMove,
             threatened,
             tt_move: entry.and_then(|entry| entry.best),
-            moves,
+            moves: ScoredMoves::new(),
             last: ScoredMove::TOP,
-            defences,
+            defences: PointSet::default(),
             surprisal: entry.map_or(USUAL_SURPRISAL, |entry| entry.surprisal),
+            excluded,
+            count: 0,
+            most: if threatened { i32::MAX } else { params.lmp_count(node.depth, node_eval) },
+            least_logit: params.least_logit(node),
+            pruned: None,
+            is_all_node: node.is_all_node(),
+            deferred: ArrayVec::new(),
         }
     }
 
-    /// The next move. `desperate` says that every move so far has lost.
+    /// The next legal move. `desperate` says that every move so far has lost, so that none may be
+    /// pruned.
     #[inline]
     pub fn next(&mut self, worker: &mut Worker, desperate: bool) -> Option<Candidate> {
+        // A deferred move may yet escape the loss.
+        while let Some(candidate) =
+            self.next_unpruned(worker, desperate && self.deferred.is_empty())
+        {
+            let may_wait = candidate.number > 1 || self.is_all_node;
+            if !may_wait || !worker.is_busy(candidate.point) || self.deferred.is_full() {
+                return Some(candidate);
+            }
+            self.deferred.push(candidate);
+        }
+        self.deferred.pop_at(0)
+    }
+
+    #[inline]
+    fn next_unpruned(&mut self, worker: &mut Worker, desperate: bool) -> Option<Candidate> {
+        loop {
+            let candidate = self.pruned.take().or_else(|| self.next_in_order(worker, desperate))?;
+            if Some(candidate.point) == self.excluded || !worker.board.is_legal(candidate.point) {
+                continue;
+            }
+            if !desperate && (self.count >= self.most || candidate.logit < self.least_logit) {
+                self.pruned = Some(candidate);
+                return None;
+            }
+            self.count += 1;
+            return Some(candidate);
+        }
+    }
+
+    #[inline]
+    fn next_in_order(&mut self, worker: &mut Worker, desperate: bool) -> Option<Candidate> {
+        let number = self.count + 1;
         loop {
             let scored = match self.stage {
                 Stage::TtMove => {
                     self.stage = Stage::Generate;
-                    // Only a clash of keys can bring an occupied point.
-                    match self.tt_move.filter(|&point| worker.board.is_empty(point)) {
-                        Some(point) => return Some(Candidate { point, logit: 0, delays: false }),
+                    match self.tt_move {
+                        Some(point) => {
+                            return Some(Candidate { point, number, logit: 0, delays: false });
+                        }
                         None => continue,
                     }
                 }
@@ -73,7 +135,6 @@ impl MovePicker {
                 Stage::Policy => worker.board.simd().best_below(&self.moves, self.last),
                 Stage::Remote => self.moves.pop()?,
             };
-            self.last = scored;
             if scored == ScoredMove::NONE {
                 if self.threatened || !desperate {
                     return None;
@@ -82,9 +143,17 @@ impl MovePicker {
                 let remote =
                     worker.board.empty_points() - self.moves.iter().map(|m| m.point()).collect();
                 self.moves = remote.into_iter().map(|p| ScoredMove::new(p, REMOTE_LOGIT)).collect();
-            } else if Some(scored.point()) != self.tt_move {
+                continue;
+            }
+            self.last = scored;
+            if Some(scored.point()) != self.tt_move {
                 let delays = self.threatened && !self.defences.contains(scored.point());
-                return Some(Candidate { point: scored.point(), logit: scored.logit(), delays });
+                return Some(Candidate {
+                    point: scored.point(),
+                    number,
+                    logit: scored.logit(),
+                    delays,
+                });
             }
         }
     }

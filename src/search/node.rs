@@ -19,6 +19,11 @@ impl Node {
         self.beta > self.alpha + 1
     }
 
+    /// Whether it is expected to fail low, so that all its moves are needed.
+    pub fn is_all_node(&self) -> bool {
+        !self.is_pv() && !self.is_cut_node
+    }
+
     /// What `score` says of the true one. `best` is the move that beat alpha, if any did.
     pub fn bound(&self, score: Score, best: Option<Point>) -> Bound {
         match best {
@@ -30,7 +35,7 @@ impl Node {
 
     /// The node after a move, with the full window.
     pub fn child(&self, depth: i32) -> Self {
-        let is_cut_node = !self.is_pv() && !self.is_cut_node;
+        let is_cut_node = self.is_all_node();
         Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, is_cut_node }
     }
 
@@ -51,12 +56,14 @@ pub struct NodeEval {
     pub threatened: bool,
 }
 
-/// A move as the move picker yields it. It may still be a foul.
+/// A move as the move picker yields it.
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub point: Point,
+    /// Its place among the node's moves, from 1.
+    pub number: i32,
     /// Its policy logit and history: about 0 for the likeliest move, and less for the others.
     pub logit: i32,
-    /// Whether it is a four that leaves the opponent's three status.
+    /// Whether it is a four that leaves the opponent's three standing.
     pub delays: bool,
 }

@@ -90,17 +90,15 @@ impl Params {
         (usual + excess * self.surprisal_cost / PLY).max(LEAST_COST)
     }
 
-    /// Late move reduction: how much shallower a node's `number`th move, which `makes` these
-    /// threats, is tried first.
+    /// Late move reduction: how much shallower a move that `makes` these threats is tried first.
     pub(super) fn lmr_reduction(
         &self,
         node: &Node,
         node_eval: &NodeEval,
         candidate: Candidate,
         makes: Threats,
-        number: i32,
     ) -> i32 {
-        let lateness = log2(node.depth / PLY) * log2(number) * self.lmr_scale / 1024;
+        let lateness = log2(node.depth / PLY) * log2(candidate.number) * self.lmr_scale / 1024;
         let bare_four = makes.has(Threats::FOUR) && !makes.has(Threats::FOUR_PLUS);
         lateness
             - self.lmr_grace

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use arrayvec::ArrayVec;
 
 use super::move_picker::MovePicker;
-use super::node::{Node, NodeEval};
+use super::node::{Candidate, Node, NodeEval};
 use super::params::PLY;
 use super::worker::{MAX_PLY, Worker};
 use crate::game::{Point, Score};
@@ -194,8 +194,7 @@ impl Worker<'_> {
         }
     }
 
-    /// Stage 7: the moves, all but `excluded`, with late move pruning (LMP) and policy pruning. The
-    /// result has a move only if that beat alpha.
+    /// Stage 7: the moves, all but `excluded`. The result has a move only if that beat alpha.
     fn search_moves(
         &mut self,
         mut node: Node,
@@ -204,32 +203,20 @@ impl Worker<'_> {
         excluded: Option<Point>,
     ) -> Entry {
         let params = self.shared.params;
-        let lmp_count = params.lmp_count(node.depth, node_eval);
-        let least_logit = params.least_logit(&node);
-        let mut move_picker = MovePicker::new(node_eval.threatened, entry);
+        let mut move_picker = MovePicker::new(params, &node, node_eval, entry, excluded);
         // With no defence against a three, or no legal move at all, the game is lost by then.
         let (mut best_score, mut best) = (Score::loss_in(node.ply + 4), None);
         let mut failed = ArrayVec::<Point, 32>::new();
-        let mut number = 0;
 
         while let Some(candidate) = move_picker.next(self, best_score.is_loss()) {
-            let point = candidate.point;
-            if Some(point) == excluded || !self.board.is_legal(point) {
-                continue;
-            }
+            let Candidate { point, number, .. } = candidate;
             let makes = self.board.threats(self.board.side(), point);
-            let is_late = !node_eval.threatened && number >= lmp_count;
-            if !best_score.is_loss() && (is_late || candidate.logit < least_logit) {
-                break;
-            }
-            number += 1;
-
             let mut depth = node.depth - params.move_cost(node_eval, makes, move_picker.surprisal);
             if number == 1 && excluded.is_none() {
                 depth += self.singular_extension(&node, node_eval, entry);
             }
-            let reduction = (number > 1)
-                .then(|| params.lmr_reduction(&node, node_eval, candidate, makes, number));
+            let reduction =
+                (number > 1).then(|| params.lmr_reduction(&node, node_eval, candidate, makes));
             let score = self.search_move(&node, point, depth, reduction);
             if self.meter.is_spent() {
                 break;
@@ -295,6 +282,7 @@ impl Worker<'_> {
         reduction: Option<i32>,
     ) -> Score {
         self.play(point);
+        self.shared.busy.enter(self.board.key());
         let mut score = Score::INFINITE;
         if let Some(reduction) = reduction {
             let params = self.shared.params;
@@ -312,6 +300,7 @@ impl Worker<'_> {
         if reduction.is_none() || (node.is_pv() && score > node.alpha) {
             score = -self.search(node.child(depth));
         }
+        self.shared.busy.leave(self.board.key());
         self.board.undo();
         score
     }

@@ -269,8 +269,13 @@ impl<'a> Root<'a> {
         let least_logit = params.least_logit(&node) - params.policy_margin_root;
         let mut best_score = -Score::INFINITE;
 
-        for index in 0..moves.len() {
+        // A second pass takes the moves that other threads had in the first.
+        let (count, mut deferred) = (moves.len(), PointSet::default());
+        for (index, is_second_pass) in (0..2 * count).map(|turn| (turn % count, turn >= count)) {
             let RootMove { point, logit, bonus, loss, .. } = moves[index];
+            if is_second_pass && !deferred.contains(point) {
+                continue;
+            }
             let makes = self.worker.board.threats(self.worker.board.side(), point);
             // The policy does not tell a short win from a long one.
             let may_win_sooner = node.alpha.is_win() && makes.has(Threats::THREE | Threats::FOUR);
@@ -278,10 +283,13 @@ impl<'a> Root<'a> {
             if (loss.is_some() || is_unlikely) && !best_score.is_loss() {
                 continue;
             }
-            let candidate = Candidate { point, logit, delays: false };
-            let reduction = (index > 0).then(|| {
-                params.lmr_reduction(&node, &node_eval, candidate, makes, index as i32 + 1)
-            });
+            if !is_second_pass && !best_score.is_loss() && self.worker.is_busy(point) {
+                deferred.insert(point);
+                continue;
+            }
+            let candidate = Candidate { point, number: index as i32 + 1, logit, delays: false };
+            let reduction =
+                (index > 0).then(|| params.lmr_reduction(&node, &node_eval, candidate, makes));
             let window =
                 Node { alpha: node.alpha.nudged(-bonus), beta: node.beta.nudged(-bonus), ..node };
             let depth = node.depth - params.move_cost(&node_eval, makes, USUAL_SURPRISAL);
@@ -348,24 +356,17 @@ mod tests {
     use super::*;
     use crate::game::Rule;
     use crate::game::testing::position;
-    use crate::nnue::Network;
-    use crate::resources::{Budget, TranspositionTable};
-    use crate::search::eval_cache::EvalCache;
-    use crate::search::params::Params;
-    use crate::search::worker::Shared;
+    use crate::search::tests::with_shared;
     use crate::threat::sensible_moves;
 
     /// Runs `check` on a root at which White must stop a three.
     fn with_root(variety: Option<u64>, check: impl FnOnce(&mut Root)) {
-        let (table, budget) = (TranspositionTable::new(0), Budget::of_nodes(u64::MAX));
-        let (network, params) = (&*Network::built_in(), &Params::default());
-        let eval_cache = &EvalCache::new(0);
-        let shared =
-            Shared { table: &table, eval_cache, budget: &budget, network, params, blocked: &[] };
-        let mut worker = Worker::new(shared, &position(Rule::Freestyle, "h8a1i8c3j8"));
-        let points = sensible_moves(&worker.board);
-        let moves = root_moves(&mut worker, points, variety);
-        check(&mut Root::new(worker, moves, &Limits::none()));
+        with_shared(|shared| {
+            let mut worker = Worker::new(shared, &position(Rule::Freestyle, "h8a1i8c3j8"));
+            let points = sensible_moves(&worker.board);
+            let moves = root_moves(&mut worker, points, variety);
+            check(&mut Root::new(worker, moves, &Limits::none()));
+        });
     }
 
     #[test]

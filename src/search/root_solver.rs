@@ -28,14 +28,17 @@ impl<'a> RootSolver<'a> {
         /// The score from which a forced win is likely enough to be given most of the time.
         const PROMISING: i32 = 200;
         let nodes = root.worker.meter.nodes();
-        let share =
-            HEAD_START + if root.best().score().value() >= PROMISING { nodes } else { nodes / 8 };
+        let is_promising = root.best().score().value() >= PROMISING;
         while let Some(solvers) = self.open_solvers(root)
             && let Some(solver) = solvers.last_mut()
         {
-            // Fours are nearly always settled at once, and are worth it where they are not.
-            let share = if solver.attack() == Attack::Fours { HEAD_START + nodes } else { share };
-            match solver.run(share.saturating_sub(solver.nodes())) {
+            let share = match solver.attack() {
+                Attack::Quiet if !is_promising => nodes / 8,
+                Attack::ThreesAndFours if !is_promising => nodes / 4,
+                // Fours are nearly always settled at once, and are worth it where they are not.
+                _ => nodes,
+            };
+            match solver.run((HEAD_START + share).saturating_sub(solver.nodes())) {
                 Verdict::Win { first, plies } if root.prove(first, Score::win_in(plies)) => {}
                 Verdict::Win { .. } | Verdict::NoWin => drop(solvers.pop()),
                 Verdict::Unknown => return,
@@ -60,6 +63,7 @@ impl<'a> RootSolver<'a> {
         let context =
             SolverContext { table: shared.table, network: shared.network, budget: shared.budget };
         let solver = |attack| Solver::new(board, Goal { attack, within }, context);
-        Some(self.solvers.get_or_insert_with(|| [Attack::Quiet, Attack::Fours].map(solver).into()))
+        let attacks = [Attack::Quiet, Attack::ThreesAndFours, Attack::Fours];
+        Some(self.solvers.get_or_insert_with(|| attacks.map(solver).into()))
     }
 }

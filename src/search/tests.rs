@@ -1,9 +1,11 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
+use super::busy::Busy;
 use super::eval_cache::EvalCache;
-use super::node::Node;
-use super::params::Params;
+use super::move_picker::MovePicker;
+use super::node::{Node, NodeEval};
+use super::params::{PLY, Params};
 use super::worker::{Shared, Worker};
 use super::*;
 use crate::game::testing::*;
@@ -21,6 +23,23 @@ fn engine(threads: usize) -> Engine {
 
 fn search(engine: &mut Engine, board: &Board, nodes: u64) -> Report {
     engine.search_board(board, &Limits::none().nodes(nodes), |_| {}).unwrap()
+}
+
+/// Runs `check` with what the threads of an endless search share.
+pub(super) fn with_shared<T>(check: impl FnOnce(Shared) -> T) -> T {
+    check(Shared {
+        table: &TranspositionTable::new(0),
+        eval_cache: &EvalCache::new(1 << 16),
+        busy: &Busy::new(),
+        budget: &Budget::of_nodes(u64::MAX),
+        network: &Network::built_in(),
+        params: &Params::default(),
+        blocked: &[],
+    })
+}
+
+fn full_window(depth: i32) -> Node {
+    Node { alpha: -Score::INFINITE, beta: Score::INFINITE, depth, ply: 0, is_cut_node: false }
 }
 
 /// Plays a game out, and returns each search's move, score and nodes.
@@ -182,18 +201,49 @@ fn pondering_keeps_the_proof_of_an_announced_win() {
 
 #[test]
 fn the_evaluation_cache_hides_no_win_by_fours() {
-    let (table, eval_cache) = (TranspositionTable::new(0), &EvalCache::new(1 << 16));
-    let (network, params, budget) =
-        (&*Network::built_in(), &Params::default(), &Budget::of_nodes(u64::MAX));
     let board = position(Rule::Renju, "h8g8i8a1j8o1k9a15k10o15");
-    let score = |table, depth| {
-        let shared = Shared { table, eval_cache, budget, network, params, blocked: &[] };
-        let (alpha, beta) = (-Score::INFINITE, Score::INFINITE);
-        Worker::new(shared, &board).search(Node { alpha, beta, depth, ply: 0, is_cut_node: false })
+    with_shared(|shared| {
+        Worker::new(shared, &board).search(full_window(1));
+        // With another table, only the cache remembers the first search.
+        let shared = Shared { table: &TranspositionTable::new(0), ..shared };
+        assert!(Worker::new(shared, &board).search(full_window(0)).is_win());
+    });
+}
+
+#[test]
+fn busy_moves_are_deferred_and_none_is_lost() {
+    let board = position(Rule::Freestyle, "h8h9j10");
+    let moves = |node: Node, desperate, busy: &[Point]| {
+        with_shared(|shared| {
+            busy.iter().for_each(|&point| shared.busy.enter(board.key_after(point)));
+            let mut worker = Worker::new(shared, &board);
+            let node_eval = NodeEval {
+                eval: worker.evals[0],
+                uncertainty: 0,
+                improving: true,
+                threatened: false,
+            };
+            let mut picker = MovePicker::new(shared.params, &node, &node_eval, None, None);
+            let next = || picker.next(&mut worker, desperate).map(|next| (next.number, next.point));
+            std::iter::from_fn(next).collect::<Vec<_>>()
+        })
     };
-    score(&table, 1);
-    // With another table, only the cache remembers the first search.
-    assert!(score(&TranspositionTable::new(0), 0).is_win());
+    let pv_node = full_window(4 * PLY);
+    let all_node = pv_node.scout(4 * PLY, false);
+    for (node, first) in [(pv_node, 1), (all_node, 0)] {
+        let mut order = moves(node, false, &[]);
+        let busy = [order[0].1, order[1].1];
+        order[first..].rotate_left(2 - first);
+        assert_eq!(moves(node, false, &busy), order);
+    }
+    // A loss is proven only by every move, even if pruning has stopped at one meanwhile.
+    let every = moves(all_node, true, &[]);
+    assert_eq!(every.len(), board.empty_points().len());
+    let busy: Vec<_> = every.iter().step_by(2).map(|&(_, point)| point).collect();
+    let mut reordered = moves(all_node, true, &busy);
+    assert_ne!(reordered, every);
+    reordered.sort();
+    assert_eq!(reordered, every);
 }
 
 #[test]

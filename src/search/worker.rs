@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::busy::Busy;
 use super::correction::CorrectionHistory;
 use super::eval_cache::{EvalCache, Judgement};
 use super::history::History;
@@ -24,6 +25,7 @@ pub type Line = ArrayVec<Point, MAX_PLY>;
 pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub eval_cache: &'a EvalCache,
+    pub busy: &'a Busy,
     pub budget: &'a Budget,
     pub network: &'a Network,
     pub params: &'a Params,
@@ -70,6 +72,12 @@ impl<'a> Worker<'a> {
         self.shared.eval_cache.prefetch(self.board.key_after(point));
         self.meter.tick();
         self.board.play(point);
+    }
+
+    /// Whether another thread is searching the move `point`.
+    #[inline]
+    pub fn is_busy(&self, point: Point) -> bool {
+        self.shared.busy.has(self.board.key_after(point))
     }
 
     /// What the tower makes of the position.

@@ -121,7 +121,9 @@ fn won_positions(seed: u64, side: i64, stones: usize) -> impl Iterator<Item = (B
     let boards = (0..).map(move |n: usize| {
         tense(Rule::ALL[n % 5], size, stones + n % 2, Threats::FOUR | Threats::FIVE, &mut random)
     });
-    let solved = boards.filter_map(|board| Some((proof_of(&board, false, 2000)?, board)));
+    // A first win is seldom quiet, and a shortest one often is.
+    let solve = |(n, board)| Some((proof_of(&board, n % 3 == 0, 2000)?, board));
+    let solved = boards.enumerate().filter_map(solve);
     solved.filter(|(proof, _)| proof.steps().len() >= 5).map(|(proof, board)| (board, proof))
 }
 
