@@ -32,6 +32,9 @@ impl Foul {
 #[inline]
 pub fn find(table: &ShapeTable, lines: &Lines, point: Point, shapes: [Shape; 4]) -> Option<Foul> {
     let count = |test: fn(Shape) -> bool| shapes.into_iter().filter(|&shape| test(shape)).count();
+    if count(|shape| shape >= Shape::OpenThree) == 0 {
+        return None;
+    }
     match shapes.into_iter().max() {
         Some(Shape::Five) => None,
         Some(Shape::Overline) => Some(Foul::Overline),

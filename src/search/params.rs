@@ -81,11 +81,11 @@ params! {
     iir_reduction = 9, 0..=32, 4;
 
     /// Lazy evaluation: how far outside the window the fast value of a leaf spares it the tower.
-    lazy_base = 19, 0..=300, 25;
+    lazy_base = 45, 0..=300, 25;
     /// The share of the network's uncertainty that is added to that margin, in 64ths.
     lazy_uncertainty = 24, 0..=200, 16;
     /// Above the leaves: how far beyond the margins of razoring and reverse futility it does so.
-    lazy_inner_base = 16, 0..=300, 20;
+    lazy_inner_base = 30, 0..=300, 20;
     /// The share of the uncertainty that is added to that.
     lazy_inner_uncertainty = 27, 0..=200, 16;
 

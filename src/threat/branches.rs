@@ -36,15 +36,22 @@ pub fn candidates(board: &Board, role: Role, situation: Situation, attack: Attac
 /// A node's status from those of its branches, the most proving one for `role`, and the
 /// number of the next best. The mover needs one branch, and the other side needs them all.
 pub fn back_up(branches: &[Branch], role: Role) -> (ProofStatus, usize, f32) {
-    let (mut best, mut least, mut second, mut total) = (0, f32::INFINITY, f32::INFINITY, 0.0);
+    /// For each mover, how far the branches after the hardest count for the other side. Most fall
+    /// to the same lines, so a plain sum would count that work many times.
+    const INDEPENDENCE: [f32; 2] = [0.1, 0.6];
+    let (mut best, mut least, mut second) = (0, f32::INFINITY, f32::INFINITY);
+    let (mut sum, mut hardest) = (0.0, 0.0_f32);
     for (place, branch) in branches.iter().enumerate() {
         let number = branch.status.number(role);
         second = second.min(number.max(least));
         if number < least {
             (best, least) = (place, number);
         }
-        total += branch.status.number(role.other());
+        let other = branch.status.number(role.other());
+        (sum, hardest) = (sum + other, hardest.max(other));
     }
+    let share = INDEPENDENCE[role as usize];
+    let total = share * sum + (1.0 - share) * hardest;
     let wins = || {
         branches.iter().filter_map(|branch| match branch.status {
             ProofStatus::Won { plies, .. } => Some((plies + 1, Some(branch.point))),
@@ -67,13 +74,15 @@ pub fn back_up(branches: &[Branch], role: Role) -> (ProofStatus, usize, f32) {
 /// `value` to the mover. The numbers are estimated in doublings.
 pub fn initial_status(role: Role, value: i32, logit: i32, makes: Threats) -> ProofStatus {
     /// The points of value, and the logit, that halve the mover's number.
-    const VALUE: f32 = 400.0;
+    const VALUE: f32 = 290.0;
     const LOGIT: f32 = 24.0;
     /// The logit that doubles the other side's number against an attack, and against a defence.
-    const RESISTANCE: [f32; 2] = [96.0, 20.0];
-    let (value, logit) = (value.clamp(-1500, 1500) as f32 / VALUE, logit.max(-256) as f32);
+    const RESISTANCE: [f32; 2] = [50.0, 12.0];
+    /// The doublings that an attack costs if it is quiet.
+    const QUIET: f32 = 0.5;
+    let (value, logit) = (value as f32 / VALUE, logit.max(-256) as f32);
     let is_slow = role == Role::Attacker && !makes.has(Threats::FOUR | Threats::THREE);
-    let own = exp2(f32::from(u8::from(is_slow)) - value - logit / LOGIT);
+    let own = exp2(QUIET * f32::from(is_slow) - value - logit / LOGIT);
     let other = exp2(value + logit / RESISTANCE[role as usize]);
     ProofStatus::Open(if role == Role::Attacker { [own, other] } else { [other, own] })
 }
