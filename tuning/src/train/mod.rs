@@ -56,6 +56,9 @@ const WARM_UP: f32 = 0.02;
 const REVIVAL_INTERVAL: u64 = 250;
 /// The share of a run in which a revived unit still has time to learn.
 const REVIVAL_SHARE: f32 = 0.7;
+/// The share of a run after which the weights that play keeps in bytes stay rounded. The others then
+/// learn to make up for that.
+const UNROUNDED_SHARE: f32 = 0.8;
 
 /// Trains the network on self-play games
 #[derive(clap::Args)]
@@ -199,6 +202,9 @@ impl Train {
             own.map_or(self.rate, |own| own.1) * (done / WARM_UP).min(1.0 - done)
         };
         state.optimiser.step(&mut state.model, &sum.gradient, step, rate);
+        if done > UNROUNDED_SHARE {
+            optimiser::round_bytes(&mut state.model);
+        }
         if step.is_multiple_of(REVIVAL_INTERVAL) && done < REVIVAL_SHARE {
             revival::revive(
                 &mut state.model,

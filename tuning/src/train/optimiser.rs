@@ -1,5 +1,7 @@
 //! The first weights, and the steps that improve them.
 
+use std::ops::Range;
+
 use kaya::tools::Random;
 use kaya::training::{BYTE_WEIGHT_LIMIT, Kind, Layer, Model, WEIGHT_LIMIT};
 use rand::RngExt;
@@ -20,17 +22,35 @@ fn is_of_a_variant(layer: &Layer) -> bool {
     layer.name.starts_with("variant")
 }
 
+/// Whether play keeps the layer's weights in bytes.
+fn is_in_bytes(layer: &Layer) -> bool {
+    layer.name.starts_with("block") && layer.kind != Kind::Table || layer.name == "tower.last"
+}
+
 fn weight_limit(layer: &Layer) -> f32 {
-    let is_of_a_block = layer.name.starts_with("block") && layer.kind != Kind::Table;
-    if is_of_a_block || layer.name == "tower.last" { BYTE_WEIGHT_LIMIT } else { WEIGHT_LIMIT }
+    if is_in_bytes(layer) { BYTE_WEIGHT_LIMIT } else { WEIGHT_LIMIT }
+}
+
+/// The places of a layer's weights in the model, without its bias.
+fn weights_of(layer: &Layer) -> Range<usize> {
+    layer.range.start..layer.range.end - layer.kind.biases() * layer.columns
+}
+
+/// Rounds the weights that play keeps in bytes, as play does.
+pub fn round_bytes(model: &mut Model) {
+    let unit = BYTE_WEIGHT_LIMIT / f32::from(i8::MAX);
+    for layer in Model::layers().into_iter().filter(is_in_bytes) {
+        for weight in &mut model.values_mut()[weights_of(&layer)] {
+            *weight = (*weight / unit).round() * unit;
+        }
+    }
 }
 
 /// Gives random weights to each unit that has none: all of a new model's, or those that its shape
 /// has gained. Nothing reads the latter yet, so the network's function stays as it was.
 pub fn initialise(model: &mut Model, random: &mut Random) {
     for layer in Model::layers().into_iter().filter(|layer| !is_of_a_variant(layer)) {
-        let weights = layer.range.start..layer.range.end - layer.kind.biases() * layer.columns;
-        let weights = &mut model.values_mut()[weights];
+        let weights = &mut model.values_mut()[weights_of(&layer)];
         for unit in 0..layer.columns {
             if weights[unit..].iter().step_by(layer.columns).all(|&weight| weight == 0.0) {
                 for weight in weights[unit..].iter_mut().step_by(layer.columns) {
@@ -72,7 +92,7 @@ impl Optimiser {
         let mut step: Vec<f32> = moments.zip(gradient.values()).map(adam).collect();
         for layer in Model::layers() {
             let step = &mut step[layer.range.clone()];
-            let weights = step.len() - layer.kind.biases() * layer.columns;
+            let weights = weights_of(&layer).len();
             match layer.kind {
                 Kind::Table => scale(step, TABLE_PACE),
                 Kind::Dense | Kind::Linear if layer.columns == 1 => {}

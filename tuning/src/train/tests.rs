@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::gradient::Pass;
 use super::samples::Dataset;
-use super::{checks, optimiser, revival};
+use super::{Train, checks, optimiser, revival};
 use crate::data::{self, Game, Turn};
 use crate::selfplay;
 use crate::weights::Weights;
@@ -24,10 +24,11 @@ fn fresh_games(count: u64) -> Dataset {
     Dataset::new(Vec::new(), Some(games.collect()))
 }
 
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/files/1-of-1.games");
+
 /// Stored games, so that no change to the search moves a position onto a kink of the loss.
 fn stored() -> Dataset {
-    let games = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/files/1-of-1.games");
-    Dataset::new(data::load(&[games.into()]).unwrap(), None)
+    Dataset::new(data::load(&[STORED.into()]).unwrap(), None)
 }
 
 /// A new model in which the layers that begin at zero are random too.
@@ -120,6 +121,28 @@ fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
     lines.flatten().for_each(|weight| *weight /= 20.0);
     model.head.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 20.0);
     assert!(is_too_much(&model)[0]);
+}
+
+#[test]
+fn training_ends_with_the_towers_weights_in_whole_bytes() {
+    let out = tempfile::tempdir().unwrap();
+    let train = Train {
+        data: vec![STORED.into()],
+        out: out.path().into(),
+        from: None,
+        validation: Some(STORED.into()),
+        steps: 5,
+        batches: 1,
+        rate: 0.001,
+        layer_rate: Vec::new(),
+        seed: 1,
+    };
+    let model = Weights::read(&train.run().unwrap()).unwrap().model();
+    let is_whole = |rows: &[[f32; TOWER]]| {
+        rows[..TOWER].as_flattened().iter().all(|weight| (64.0 * weight).fract() == 0.0)
+    };
+    assert!(is_whole(&model.blocks[0].send) && is_whole(&model.tower.last));
+    assert!(!is_whole(&model.tower.hidden));
 }
 
 #[test]
