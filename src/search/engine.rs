@@ -54,6 +54,8 @@ pub struct Engine {
     /// The last win that a search has reported.
     announcement: Option<Announcement>,
     params: Params,
+    #[cfg(feature = "training")]
+    pub(super) leaves: Option<super::leaves::Leaves>,
     #[cfg(feature = "tools")]
     pub(super) memory: Option<Arc<dyn super::Memory>>,
 }
@@ -77,6 +79,8 @@ impl Engine {
             network,
             announcement: None,
             params: Params::default(),
+            #[cfg(feature = "training")]
+            leaves: None,
             #[cfg(feature = "tools")]
             memory: None,
         }
@@ -197,6 +201,8 @@ impl Engine {
             network: &self.network,
             params: &self.params,
             blocked: &limits.blocked,
+            #[cfg(feature = "training")]
+            leaves: self.leaves.as_ref(),
         };
         let (points, known) = choices(board, limits.excluded);
         let mut worker = Worker::new(shared, board);

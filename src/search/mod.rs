@@ -10,6 +10,8 @@ mod eval_cache;
 #[cfg(feature = "tools")]
 mod hash_file;
 mod history;
+#[cfg(feature = "training")]
+mod leaves;
 #[cfg(feature = "web")]
 mod level;
 mod limits;

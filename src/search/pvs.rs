@@ -156,6 +156,10 @@ impl Worker<'_> {
         if is_enough || is_won {
             return Continue(fast);
         }
+        #[cfg(feature = "training")]
+        if let Some(leaves) = self.shared.leaves {
+            leaves.add(self.board.moves());
+        }
         let judgement = self.judge();
         cache.store(key, judgement);
         Continue(self.corrected(judgement.evaluation()))

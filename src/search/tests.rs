@@ -35,6 +35,8 @@ pub(super) fn with_shared<T>(check: impl FnOnce(Shared) -> T) -> T {
         network: &Network::built_in(),
         params: &Params::default(),
         blocked: &[],
+        #[cfg(feature = "training")]
+        leaves: None,
     })
 }
 

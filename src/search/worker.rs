@@ -31,6 +31,8 @@ pub struct Shared<'a> {
     pub params: &'a Params,
     /// As in [`Limits`](super::Limits).
     pub blocked: &'a [u64],
+    #[cfg(feature = "training")]
+    pub leaves: Option<&'a super::leaves::Leaves>,
 }
 
 /// Everything is allocated here, before the search begins.

@@ -7,12 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Result, ensure};
 use kaya::tools::{Progress, Shard, Sieve, random_for, small_engine};
 use kaya::training::ThreatLevel;
-use kaya::{Engine, Event, Limits, Network, Score, StopSignal};
+use kaya::{Engine, Event, Limits, Network, Point, Score, StopSignal};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rayon::prelude::*;
 
-use crate::data::{self, Game, LINES, Origin, Turn, Writer};
+use crate::data::{
+    self, Game, LINES, LONGEST_SIDE_LINE, MOST_SIDE_LINES, Origin, SideLine, Turn, Writer,
+};
 use crate::weights::Weights;
 use crate::{files, leagues};
 
@@ -27,6 +29,12 @@ const LEVEL_TURNS: usize = 12;
 const EXPLORE_ONE_IN: f64 = 40.0;
 /// The moves within this many points of the best get a score too.
 const RIVAL_MARGIN: i32 = 90;
+/// The side lines of a game, unless a command says otherwise. They hold about half of its positions.
+pub const SIDE_LINES: u8 = 20;
+/// The second turn of a side line gives the first its hindsight.
+const SIDE_TURNS: usize = 2;
+/// A search with a larger score than this gives no side line, since its game is decided.
+const UNDECIDED: i32 = 800;
 
 /// Plays games against itself on all cores, and saves them as training data
 #[derive(clap::Args)]
@@ -40,6 +48,9 @@ pub struct SelfPlay {
     /// Nodes a move
     #[arg(long, value_name = "N", default_value_t = 2500)]
     pub nodes: u64,
+    /// For each game, also searches this many of the positions that its searches evaluated
+    #[arg(long, value_name = "N", default_value_t = SIDE_LINES, value_parser = clap::value_parser!(u8).range(..=i64::from(MOST_SIDE_LINES)))]
+    pub side_lines: u8,
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
     /// The weights that play, in place of the built-in ones
@@ -94,7 +105,7 @@ impl SelfPlay {
             );
         }
         chosen.iter().par_bridge().try_for_each(|&index| {
-            let game = play(self.seed, index, self.nodes, &weights.network);
+            let game = play(self.seed, index, self.nodes, self.side_lines, &weights.network);
             progress.advance(String::new);
             writer.lock().unwrap_or_else(PoisonError::into_inner).add(&game)
         })?;
@@ -139,14 +150,18 @@ fn is_drawn(turns: &[Turn]) -> bool {
 }
 
 /// The game with `index` of the run with `seed`.
-pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
+pub fn play(seed: u64, index: u64, nodes: u64, side_lines: u8, network: &Arc<Network>) -> Game {
     let mut random = random_for(seed, index);
     let mut engine = small_engine(network);
     let mut game = leagues::start(&PLAYABLE, &mut engine, &mut random);
     let (rule, size) = (game.rule(), game.size());
     let opening = game.moves().iter().flatten().copied().collect();
-    let mut turns = Vec::new();
-    while let Some(mut turn) = search(&mut engine, &game, nodes) {
+    let (mut turns, mut leaves) = (Vec::new(), Vec::new());
+    while let (Some(mut turn), met) = engine.with_leaves(|engine| search(engine, &game, nodes)) {
+        if turn.score.value().abs() < UNDECIDED {
+            let met = met.into_iter().filter(|moves| moves.len() <= LONGEST_SIDE_LINE);
+            leaves.extend(met.map(|moves| (turns.len() as u16, moves)));
+        }
         let level = ThreatLevel::of(&game);
         let played = if random.random_bool(exploration_chance(level, turn.score)) {
             game.legal_moves().filter(|point| point.distance(turn.best) <= 2).choose(&mut random)
@@ -160,7 +175,35 @@ pub fn play(seed: u64, index: u64, nodes: u64, network: &Arc<Network>) -> Game {
             break;
         }
     }
-    Game { index, rule, size, opening, turns }
+    let game = Game { index, rule, size, opening, turns, side_lines: Vec::new() };
+    let leaves = leaves.into_iter().sample(&mut random, side_lines.into());
+    let follow = |(fork, moves)| side_line(&mut engine, &game, fork, moves, nodes);
+    Game { side_lines: leaves.into_iter().filter_map(follow).collect(), ..game }
+}
+
+/// Plays on from the position that `moves` reach from the turn `fork`.
+///
+/// A search asks the network mostly about positions that follow moves which nobody has checked.
+/// They hide far more wins than those of a game.
+fn side_line(
+    engine: &mut Engine,
+    game: &Game,
+    fork: u16,
+    moves: Vec<Point>,
+    nodes: u64,
+) -> Option<SideLine> {
+    let opening: Vec<_> = game.moves_before(fork.into()).chain(moves.iter().copied()).collect();
+    let mut position = kaya::Game::from_moves(game.rule, game.size, &opening).ok()?;
+    let mut turns = vec![search(engine, &position, nodes)?];
+    while let Some(last) = turns.last()
+        && turns.len() < SIDE_TURNS
+        && !last.score.is_proven()
+        && position.play(last.best).is_ok()
+        && let Some(next) = search(engine, &position, nodes)
+    {
+        turns.push(next);
+    }
+    Some(SideLine { fork, moves, turns })
 }
 
 /// The best move and its rivals. Their scores must be of one depth, so the search ends with an
@@ -197,7 +240,7 @@ mod tests {
     #[test]
     fn rivals_are_distinct_and_near_the_best() {
         let mut rivals = 0;
-        for turn in (0..4).flat_map(|index| play(1, index, 300, &Network::built_in()).turns) {
+        for turn in (0..4).flat_map(|index| play(1, index, 300, 0, &Network::built_in()).turns) {
             let shares = turn.shares();
             let points: BTreeSet<_> = shares.iter().map(|line| line.0).collect();
             assert_eq!(points.len(), shares.len());
@@ -208,8 +251,33 @@ mod tests {
     }
 
     #[test]
+    fn side_lines_leave_the_game_as_it_is_and_are_legal() {
+        let [plain, mut game] = [0, 30].map(|count| play(1, 0, 300, count, &Network::built_in()));
+        let side_lines = game.split_off_side_lines();
+        assert_eq!((game, side_lines.len()), (plain, 30));
+        assert!(side_lines.iter().all(|line| line.threat_levels().len() == line.turns.len()));
+        assert_eq!(side_lines.iter().map(|line| line.turns.len()).max(), Some(SIDE_TURNS));
+    }
+
+    #[test]
+    fn the_largest_game_fits_a_record() {
+        let point = Point::new(0, 0);
+        let mut turn = Turn::new(point, point, Score::DRAW);
+        while turn.add_rival(point, Score::DRAW).is_some() {}
+        let (moves, turns) = (vec![point; LONGEST_SIDE_LINE], vec![turn.clone(); SIDE_TURNS]);
+        let side_lines = vec![SideLine { fork: 0, moves, turns }; MOST_SIDE_LINES.into()];
+        let (opening, turns) = (vec![point; u8::MAX.into()], vec![turn; MAX_TURNS]);
+        let game = Game { opening, turns, side_lines, ..play(1, 0, 1, 0, &Network::built_in()) };
+
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let origin = Origin { seed: 1, nodes: 1, weights: 0 };
+        Writer::open(file.path(), origin, drop).unwrap().add(&game).unwrap();
+        assert_eq!(data::load(&[file.path().into()]).unwrap(), [game]);
+    }
+
+    #[test]
     fn only_an_unbroken_run_of_level_scores_draws_early() {
-        let point = kaya::Point::new(0, 0);
+        let point = Point::new(0, 0);
         let turn = |score| Turn::new(point, point, Score::estimate(score));
         let mut turns = vec![turn(-LEVEL_SCORE); LEVEL_TURNS];
         assert!(is_drawn(&turns) && !is_drawn(&turns[1..]));

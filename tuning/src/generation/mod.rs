@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use kaya::tools::{Pentanomial, Shard};
 
 use crate::duel::{self, Side};
-use crate::selfplay::SelfPlay;
+use crate::selfplay::{SIDE_LINES, SelfPlay};
 use crate::train::{self, Train};
 use crate::weights::Weights;
 use crate::{data, files};
@@ -221,7 +221,7 @@ impl Generation {
         drop(turn);
         let Self { games, nodes, shard, .. } = *self;
         let (games, seed, weights) = (games.into(), self.seed_of(number), Some(path));
-        SelfPlay { out, games, nodes, seed, weights, shard }.run_and_steal()
+        SelfPlay { out, games, nodes, side_lines: SIDE_LINES, seed, weights, shard }.run_and_steal()
     }
 
     /// Trains, and matches the new weights against their `parent`.

@@ -23,10 +23,11 @@ const UNDECIDED: f32 = 700.0 / SCORE_SCALE;
 pub struct Loss {
     /// What training minimises.
     pub total: f64,
-    positions: f64,
     /// Those whose value a search may need, and each stage's squared error there.
     valued: f64,
     values: [f64; 2],
+    /// Those whose game has a result, and the squared error of the chance of a draw there.
+    results: f64,
     draw: f64,
     /// The positions that have a move to learn.
     moves: f64,
@@ -67,11 +68,12 @@ impl Loss {
     /// The same for the head's `draw` output.
     #[inline(always)]
     pub fn judge_draw(&mut self, draw: f32, sample: Sample, score: Score) -> f32 {
-        self.positions += 1.0;
+        let Some(is_drawn) = sample.is_drawn else { return 0.0 };
+        self.results += 1.0;
         let most = 1.0 - (2.0 * win_chance(score) - 1.0).abs();
         // A share beyond its range is right if the result lies on that side.
-        let share = if sample.is_drawn { draw.min(1.0) } else { draw.max(0.0) };
-        let miss = most * share - f32::from(sample.is_drawn);
+        let share = if is_drawn { draw.min(1.0) } else { draw.max(0.0) };
+        let miss = most * share - f32::from(is_drawn);
         self.draw += f64::from(miss * miss);
         self.square(DRAW_WEIGHT, miss) * most * f32::from(share == draw)
     }
@@ -136,7 +138,7 @@ impl fmt::Display for Loss {
             f,
             "value {fast_value:.5} fast, {full_value:.5} full; draw {:.5}; \
              policy {fast:.3} fast, {full:.3} full; first choice {:.1}%",
-            self.draw / self.positions.max(1.0),
+            self.draw / self.results.max(1.0),
             100.0 * self.hits / self.moves.max(1.0),
         )
     }
@@ -147,9 +149,9 @@ impl std::ops::Add for Loss {
     fn add(self, other: Self) -> Self {
         Self {
             total: self.total + other.total,
-            positions: self.positions + other.positions,
             valued: self.valued + other.valued,
             values: std::array::from_fn(|n| self.values[n] + other.values[n]),
+            results: self.results + other.results,
             draw: self.draw + other.draw,
             moves: self.moves + other.moves,
             policies: std::array::from_fn(|n| self.policies[n] + other.policies[n]),

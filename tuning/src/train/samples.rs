@@ -1,5 +1,7 @@
 //! From games to the positions that are learnt from, each with its targets.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use kaya::tools::Random;
 use kaya::training::{Inputs, SCORE_SCALE, ThreatLevel};
@@ -23,8 +25,8 @@ pub type PolicyTarget<Move = Point> = ArrayVec<(Move, f32), LINES>;
 pub struct Sample {
     game: u32,
     turn: u16,
-    /// Whether the game was drawn.
-    pub is_drawn: bool,
+    /// Whether the game was drawn. A side line has no result.
+    pub is_drawn: Option<bool>,
     /// Whether the quiescence search wins the position.
     pub is_won_by_fours: bool,
     /// The expected score of the side to move.
@@ -56,8 +58,9 @@ impl Pool {
 }
 
 pub struct Dataset {
+    /// The games, and then their side lines.
     games: Vec<Game>,
-    first_held_out: usize,
+    held_out: Range<usize>,
     pub training: Pool,
     pub validation: Pool,
 }
@@ -66,22 +69,26 @@ impl Dataset {
     /// Without games for `validation`, some of the others are held out.
     pub fn new(mut games: Vec<Game>, validation: Option<Vec<Game>>) -> Self {
         let held_out = validation.unwrap_or_else(|| games.extract_if(.., is_held_out).collect());
-        let first_held_out = games.len();
+        let learnt = 0..games.len();
         games.extend(held_out);
-        let pool = |numbers: std::ops::Range<usize>| {
+        let held_out = learnt.end..games.len();
+        let [training, validation] = [learnt, held_out.clone()].map(|whole| {
+            let split = games[whole.clone()].iter_mut().flat_map(Game::split_off_side_lines);
+            let (side_lines, first): (Vec<_>, _) = (split.collect(), games.len());
+            games.extend(side_lines);
+            let of_game = |n: usize| (games[n].rule, samples(n as u32, &games[n], n < first));
+            let numbers = whole.into_par_iter().chain(first..games.len());
             let mut pool = Pool::default();
-            let of_game = |n: usize| (games[n].rule, samples(n as u32, &games[n]));
-            for (rule, samples) in numbers.into_par_iter().map(of_game).collect::<Vec<_>>() {
+            for (rule, samples) in numbers.map(of_game).collect::<Vec<_>>() {
                 pool.0[rule as usize].extend(samples);
             }
             pool
-        };
-        let (training, validation) = (pool(0..first_held_out), pool(first_held_out..games.len()));
-        Self { games, first_held_out, training, validation }
+        });
+        Self { games, held_out, training, validation }
     }
 
     pub fn held_out_games(&self) -> &[Game] {
-        &self.games[self.first_held_out..]
+        &self.games[self.held_out.clone()]
     }
 
     fn turn(&self, sample: Sample) -> &Turn {
@@ -126,9 +133,9 @@ pub fn win_chance(score: Score) -> f32 {
 }
 
 /// The positions of a game that a search would evaluate.
-fn samples(number: u32, game: &Game) -> Vec<Sample> {
+fn samples(number: u32, game: &Game, is_whole: bool) -> Vec<Sample> {
     let (mut samples, mut next) = (Vec::new(), None::<f32>);
-    let is_drawn = game.winner().is_none();
+    let is_drawn = is_whole.then(|| game.winner().is_none());
     for (number_of_turn, (turn, level)) in
         game.turns.iter().zip(game.threat_levels()).enumerate().rev()
     {

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::gradient::Pass;
 use super::samples::Dataset;
 use super::{Train, checks, optimiser, revival};
-use crate::data::{self, Game, Turn};
+use crate::data::{self, Game, SideLine, Turn};
 use crate::selfplay;
 use crate::weights::Weights;
 
@@ -20,7 +20,7 @@ fn built_in() -> Box<Model> {
 static FRESH: LazyLock<Dataset> = LazyLock::new(|| fresh_games(16));
 
 fn fresh_games(count: u64) -> Dataset {
-    let games = (0..count).map(|index| selfplay::play(1, index, 200, &Network::built_in()));
+    let games = (0..count).map(|index| selfplay::play(1, index, 200, 0, &Network::built_in()));
     Dataset::new(Vec::new(), Some(games.collect()))
 }
 
@@ -169,7 +169,7 @@ fn the_engine_sees_more_draws_in_the_games_that_were_drawn() {
     for sample in games.validation.batches(10).into_iter().map(|batch| batch[0]) {
         let report = engine.search(&games.replay(sample), &Limits::none().depth(2), |_| {});
         let report = report.unwrap();
-        draws[usize::from(sample.is_drawn)].push(report.chances(report.score()).draw);
+        draws[usize::from(sample.is_drawn == Some(true))].push(report.chances(report.score()).draw);
     }
     let [decided, drawn] = draws.map(|draws| draws.iter().sum::<f64>() / draws.len() as f64);
     assert!(drawn > 1.5 * decided, "{drawn} against {decided}");
@@ -224,7 +224,8 @@ fn point(x: usize) -> Point {
 }
 
 fn game(turns: Vec<Turn>) -> Game {
-    Game { index: 0, rule: Rule::Freestyle, size: Size::FIFTEEN, opening: Vec::new(), turns }
+    let (opening, side_lines) = (Vec::new(), Vec::new());
+    Game { index: 0, rule: Rule::Freestyle, size: Size::FIFTEEN, opening, turns, side_lines }
 }
 
 /// The value targets of a game, last first, in thousandths.
@@ -239,6 +240,22 @@ fn targets_look_ahead_but_not_past_a_random_move() {
     let turns =
         vec![turn(0, 9, Score::DRAW), turn(4, 4, Score::DRAW), turn(8, 8, Score::loss_in(8))];
     assert_eq!(targets(turns), [0.0, 900.0, 500.0]);
+}
+
+#[test]
+fn a_side_line_is_learnt_or_held_out_with_its_game_and_has_no_result() {
+    let turn = |x, score| Turn::new(point(x), point(x), score);
+    let side_line = SideLine { fork: 1, moves: vec![point(7)], turns: vec![turn(8, Score::DRAW)] };
+    let turns = vec![turn(0, Score::DRAW), turn(4, Score::loss_in(8))];
+    let forked = Game { side_lines: vec![side_line], ..game(turns) };
+    let data = Dataset::new(vec![Game { index: 39, ..forked.clone() }, forked], None);
+    assert_eq!(data.held_out_games().len(), 1);
+    for pool in [&data.training, &data.validation] {
+        let &[first, _, side] = pool.batches(9)[0] else { panic!("three positions") };
+        assert_eq!([first.is_drawn, side.is_drawn], [Some(false), None]);
+        assert_eq!(data.replay(side).moves(), [Some(point(0)), Some(point(7))]);
+        assert_eq!(side.target, 0.5);
+    }
 }
 
 #[test]

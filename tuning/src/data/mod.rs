@@ -1,25 +1,22 @@
 //! The files of self-play games. `docs/training.md` gives the layout.
 
+mod game;
+mod record;
+
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use arrayvec::ArrayVec;
-use kaya::training::ThreatLevel;
-use kaya::{Color, Point, Rule, Score, Size};
+
+pub use self::game::{Game, LINES, SideLine, Turn};
+pub use self::record::{LONGEST_SIDE_LINE, MOST_SIDE_LINES};
 
 const MAGIC: &[u8; 8] = b"KAYAGAME";
 const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 32;
 pub const EXTENSION: &str = "games";
-/// The most moves of a position that have a score.
-pub const LINES: usize = 4;
-/// What stands in the place of the played move, in the entry of a rival.
-const RIVAL: [u8; 2] = [u8::MAX; 2];
-/// A move that is this many points behind the best gets 1/e times its share.
-const TEMPERATURE: f32 = 30.0;
 
 /// What decides a file's games, and so must match when it is resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,143 +25,6 @@ pub struct Origin {
     pub nodes: u64,
     /// The checksum of the weights that played.
     pub weights: u32,
-}
-
-/// One searched position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
-    /// It differs from `best` where the game went exploring.
-    pub played: Point,
-    pub best: Point,
-    pub score: Score,
-    /// The moves that scored nearly as well, each with the bits of its score.
-    rivals: ArrayVec<(Point, u16), { LINES - 1 }>,
-}
-
-impl Turn {
-    pub fn new(played: Point, best: Point, score: Score) -> Self {
-        Self { played, best, score, rivals: ArrayVec::new() }
-    }
-
-    /// Returns `None` if the turn has no room for another.
-    pub fn add_rival(&mut self, point: Point, score: Score) -> Option<()> {
-        self.rivals.try_push((point, score.to_bits())).ok()
-    }
-
-    fn lines(&self) -> impl Iterator<Item = (Point, Score)> {
-        let rivals = self.rivals.iter().map(|&(point, bits)| (point, Score::from_bits(bits)));
-        std::iter::once((self.best, self.score)).chain(rivals)
-    }
-
-    /// `None` if the move was a random one that the search had not scored.
-    pub fn played_score(&self) -> Option<Score> {
-        self.lines().find(|&(point, _)| point == self.played).map(|(_, score)| score)
-    }
-
-    /// The best move and its rivals, with shares by their scores that add up to one.
-    pub fn shares(&self) -> ArrayVec<(Point, f32), LINES> {
-        let odds =
-            |score: Score| ((score.value() - self.score.value()).min(0) as f32 / TEMPERATURE).exp();
-        let sum: f32 = self.lines().map(|(_, score)| odds(score)).sum();
-        self.lines().map(|(point, score)| (point, odds(score) / sum)).collect()
-    }
-}
-
-/// A game, up to a certain result or the length limit. Its last score tells how it ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
-    pub index: u64,
-    pub rule: Rule,
-    pub size: Size,
-    pub opening: Vec<Point>,
-    pub turns: Vec<Turn>,
-}
-
-impl Game {
-    /// The moves that lead to the position of `turn`.
-    pub fn moves_before(&self, turn: usize) -> impl Iterator<Item = Point> {
-        self.opening.iter().copied().chain(self.turns[..turn].iter().map(|turn| turn.played))
-    }
-
-    /// The threats in the position of each turn, as far as the moves are legal.
-    pub fn threat_levels(&self) -> Vec<ThreatLevel> {
-        let mut levels = Vec::new();
-        if let Ok(mut game) = kaya::Game::from_moves(self.rule, self.size, &self.opening) {
-            for turn in &self.turns {
-                let level = ThreatLevel::of(&game);
-                if game.play(turn.played).is_err() {
-                    break;
-                }
-                levels.push(level);
-            }
-        }
-        levels
-    }
-
-    /// Who moves in `turn`.
-    pub fn mover(&self, turn: usize) -> Color {
-        Color::BOTH[(self.opening.len() + turn) % 2]
-    }
-
-    /// `None` for a draw.
-    pub fn winner(&self) -> Option<Color> {
-        let last = self.turns.last().filter(|turn| turn.score.is_proven())?;
-        let mover = self.mover(self.turns.len() - 1);
-        Some(if last.score.is_win() { mover } else { !mover })
-    }
-
-    fn encode(&self) -> Vec<u8> {
-        let pair = |point: Point| [point.x() as u8, point.y() as u8];
-        let mut body = Vec::from(self.index.to_le_bytes());
-        body.extend([self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
-        body.push(self.opening.len() as u8);
-        body.extend(self.opening.iter().copied().flat_map(pair));
-        for turn in &self.turns {
-            for (rank, (point, score)) in turn.lines().enumerate() {
-                let played = if rank == 0 { pair(turn.played) } else { RIVAL };
-                body.extend([played, pair(point), score.to_bits().to_le_bytes()].as_flattened());
-            }
-        }
-        [&(body.len() as u16).to_le_bytes()[..], &body, &crc32fast::hash(&body).to_le_bytes()]
-            .concat()
-    }
-
-    /// The game at the start of `bytes`, and what follows it.
-    fn decode(bytes: &[u8]) -> Option<(Self, &[u8])> {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let (body, rest) = rest.split_at_checked(u16::from_le_bytes(*length).into())?;
-        let (_, rest) = rest
-            .split_first_chunk()
-            .filter(|(sum, _)| u32::from_le_bytes(**sum) == crc32fast::hash(body))?;
-        let (index, body) = body.split_first_chunk()?;
-        let (&[rule, width, height, opening], body) = body.split_first_chunk()?;
-        let size = Size::new(width.into(), height.into()).ok()?;
-        let point = |x: u8, y: u8| size.point(x.into(), y.into());
-        let (opening, entries) = body.split_at_checked(2 * usize::from(opening))?;
-        let mut turns: Vec<Turn> = Vec::new();
-        for &[x, y, scored_x, scored_y, low, high] in entries.as_chunks().0 {
-            let scored = point(scored_x, scored_y)?;
-            let score = Score::from_bits(u16::from_le_bytes([low, high]));
-            match [x, y] {
-                RIVAL => turns.last_mut()?.add_rival(scored, score)?,
-                _ => turns.push(Turn::new(point(x, y)?, scored, score)),
-            }
-        }
-        turns.shrink_to_fit();
-        let game = Self {
-            index: u64::from_le_bytes(*index),
-            rule: Rule::from_code(rule),
-            size,
-            opening: opening
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&[x, y]| point(x, y))
-                .collect::<Option<_>>()?,
-            turns,
-        };
-        Some((game, rest))
-    }
 }
 
 fn header(origin: Origin) -> Vec<u8> {
@@ -297,12 +157,15 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
+    use kaya::{Color, Point, Rule, Score, Size};
+
     use super::*;
 
     fn game(index: u64) -> Game {
         let turn = Turn::new(Point::new(19, 4), Point::new(0, 0), Score::win_in(9));
         let (size, opening) = (Size::new(20, 5).unwrap(), vec![Point::new(3, 2)]);
-        Game { index, rule: Rule::ExactCaro, size, opening, turns: vec![turn] }
+        let (turns, side_lines) = (vec![turn], Vec::new());
+        Game { index, rule: Rule::ExactCaro, size, opening, turns, side_lines }
     }
 
     fn file(games: u64) -> Vec<u8> {
@@ -328,10 +191,14 @@ mod tests {
     fn format_2_has_these_bytes() {
         let mut game = game(7);
         game.turns[0].add_rival(Point::new(1, 2), Score::estimate(-2));
+        let moves = vec![Point::new(5, 1), Point::new(6, 1)];
+        game.side_lines.push(SideLine { fork: 0, moves, turns: game.turns.clone() });
         let header = b"KAYAGAME\x02\0\0\0\x03\0\0\0\x01\0\0\0\0\0\0\0\x02\0\0\0\0\0\0\0";
         let start = [7, 0, 0, 0, 0, 0, 0, 0, 9, 20, 5, 1, 3, 2];
-        let body = [&start[..], &[19, 4, 0, 0, 0x27, 0x75], &[255, 255, 1, 2, 0xfe, 0xff]].concat();
-        let bytes = [&header[..], &[26, 0], &body, &crc32fast::hash(&body).to_le_bytes()].concat();
+        let turn = [19, 4, 0, 0, 0x27, 0x75, 255, 255, 1, 2, 0xfe, 0xff];
+        let side_line = [254, 254, 5, 1, 0, 0, 254, 254, 6, 1, 0, 0];
+        let body = [&start[..], &turn, &side_line, &turn].concat();
+        let bytes = [&header[..], &[50, 0], &body, &crc32fast::hash(&body).to_le_bytes()].concat();
         assert_eq!([file(0), game.encode()].concat(), bytes);
         assert_eq!(read(&bytes), Ok(vec![game]));
     }
