@@ -1,82 +1,157 @@
 //! Correction history: how wrong the evaluation has been so far in this search.
 //!
-//! The network tends to misjudge a move in the same way wherever in the tree it is played, so its
-//! errors are filed under the opponent's last two moves.
+//! The network tends to misjudge a move in the same way wherever in the tree it comes up, as long
+//! as the move's lines look the same. So its errors are filed under the moves that matter most to
+//! a position: the last of each side, and the likeliest next one.
 
 use super::history::drift;
 use super::params::{PLY, Params};
-use crate::game::{Board, Point, Score};
+use crate::game::{Board, Direction, Point, Score};
+use crate::nnue::Evaluation;
 
 /// The parts of a point of score in which errors are kept.
 const GRAIN: i32 = 64;
 /// The bound on a kept error.
-const LIMIT: i32 = 300 * GRAIN;
+const LIMIT: i32 = 270 * GRAIN;
 /// One result counts as no more than this error, at no more than this depth.
 const LARGEST_ERROR: i32 = 400;
 const LARGEST_DEPTH: i32 = 10 * PLY;
 
+/// The places in the history that a position shares with similar ones.
+#[derive(Clone, Copy)]
+pub struct Contexts {
+    /// The opponent's last move.
+    last: u16,
+    /// That move, and the shapes along its lines. The two below have their shapes too.
+    last_shapes: u16,
+    /// The side's own last move.
+    own: u16,
+    /// Only the tower tells which move is the likeliest.
+    likeliest: Option<u16>,
+}
+
+impl Contexts {
+    #[inline]
+    pub fn of(board: &Board) -> Self {
+        let [last, own] = [0, 1].map(|age| board.moves().iter().nth_back(age).copied());
+        let [last, own] = [last, own].map(|point| point.unwrap_or(Point::from_index(0)));
+        Self {
+            last: place(board, 0, last, 0),
+            last_shapes: place(board, 1, last, shapes(board, last)),
+            own: place(board, 2, own, shapes(board, own)),
+            likeliest: None,
+        }
+    }
+
+    #[inline]
+    pub fn with_likeliest(self, board: &Board, point: Option<Point>) -> Self {
+        Self { likeliest: point.map(|point| place(board, 3, point, shapes(board, point))), ..self }
+    }
+
+    /// Each place, and the rate at which it learns.
+    #[inline]
+    fn places(self, params: &Params) -> impl Iterator<Item = (usize, i32)> {
+        let known = [
+            (self.last, params.correction_rate),
+            (self.last_shapes, params.correction_rate_shapes),
+            (self.own, params.correction_rate_own),
+        ];
+        let likeliest = self.likeliest.map(|place| (place, params.correction_rate_likeliest));
+        known.into_iter().chain(likeliest).map(|(place, rate)| (place.into(), rate))
+    }
+}
+
+/// What either side makes on `point` in each direction.
+#[inline]
+fn shapes(board: &Board, point: Point) -> u32 {
+    u32::from_le_bytes(Direction::ALL.map(|direction| board.shape_pair(point, direction).0))
+}
+
+/// Contexts of different kinds are hashed into one table.
+#[inline]
+fn place(board: &Board, kind: u64, point: Point, shapes: u32) -> u16 {
+    let context = (2 * kind + board.side() as u64) << 48 | (point.index() as u64) << 32;
+    ((context | u64::from(shapes)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16
+}
+
 pub struct CorrectionHistory {
-    /// By the side to move, the age of the opponent's move, and its point.
-    errors: [[[i16; Point::COUNT]; 2]; 2],
+    errors: [i16; 1 << u16::BITS],
 }
 
 impl CorrectionHistory {
     pub fn new() -> Self {
-        Self { errors: [[[0; Point::COUNT]; 2]; 2] }
+        Self { errors: [0; _] }
     }
 
-    /// The network's `eval` of the position, moved toward what searches of similar ones gave.
+    /// The network's value, moved toward what searches of similar positions gave. The less certain
+    /// the network is, the further it moves.
     #[inline]
-    pub fn apply(&self, board: &Board, eval: Score, params: &Params) -> Score {
-        let (errors, [last, earlier]) = (&self.errors[board.side() as usize], places(board));
-        let weighted = i32::from(errors[0][last]) * params.correction_last
-            + i32::from(errors[1][earlier]) * params.correction_earlier;
-        Score::estimate(eval.value() + weighted / (64 * GRAIN))
+    pub fn apply(&self, contexts: Contexts, evaluation: Evaluation, params: &Params) -> Score {
+        let errors = contexts.places(params).map(|(place, _)| i32::from(self.errors[place]));
+        let weight =
+            params.correction_base + evaluation.uncertainty * params.correction_uncertainty / 256;
+        Score::estimate(evaluation.value.value() + errors.sum::<i32>() * weight / (64 * GRAIN))
     }
 
-    /// Notes that a search to `depth` gave `score` where the corrected evaluation was `eval`.
+    /// Notes that a search to `depth` gave `error` more than the corrected evaluation. The `weight`
+    /// of that result is in 64ths.
     #[inline]
-    pub fn learn(&mut self, board: &Board, depth: i32, eval: Score, score: Score, params: &Params) {
-        let error = (score.value() - eval.value()).clamp(-LARGEST_ERROR, LARGEST_ERROR);
-        let change = error * depth.min(LARGEST_DEPTH) * params.correction_rate / (16 * PLY);
-        for (errors, place) in self.errors[board.side() as usize].iter_mut().zip(places(board)) {
-            drift(&mut errors[place], change, LIMIT);
+    pub fn learn(
+        &mut self,
+        contexts: Contexts,
+        error: i32,
+        depth: i32,
+        weight: i32,
+        params: &Params,
+    ) {
+        let lesson =
+            error.clamp(-LARGEST_ERROR, LARGEST_ERROR) * depth.min(LARGEST_DEPTH) * weight / 64;
+        for (place, rate) in contexts.places(params) {
+            drift(&mut self.errors[place], lesson * rate / (16 * PLY), LIMIT);
         }
     }
-}
-
-/// The indices of the opponent's last two moves; for a missing one, an index off the board.
-fn places(board: &Board) -> [usize; 2] {
-    [0, 2].map(|age| board.moves().iter().nth_back(age).map_or(0, |point| point.index()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Rule, Size};
+    use crate::game::Rule;
+    use crate::game::testing::position;
+
+    const EVALUATION: Evaluation = Evaluation { value: Score::DRAW, uncertainty: 150 };
+
+    /// The contexts after `moves`, of which a search has made the last two.
+    fn contexts(moves: &str) -> Contexts {
+        let (stones, searched) = moves.split_once(' ').unwrap();
+        let mut board = position(Rule::Freestyle, stones);
+        let points = crate::parse_points(searched, board.size()).unwrap();
+        points.into_iter().for_each(|point| board.play(point));
+        Contexts::of(&board)
+    }
 
     #[test]
     fn learns_a_steady_error_for_the_moves_that_led_to_it() {
-        let size = Size::new(15, 15).unwrap();
-        let points: Vec<Point> = size.points().collect();
-        let from = |first: usize| {
-            let mut board = Board::from_moves(Rule::Freestyle, size, &[]);
-            points[first..][..3].iter().for_each(|&point| board.play(point));
-            board
+        let (mut history, params) = (CorrectionHistory::new(), Params::default());
+        let value = |history: &CorrectionHistory, moves| {
+            history.apply(contexts(moves), EVALUATION, &params).value()
         };
-        let (seen, other, params) = (from(0), from(50), Params::default());
-        let (eval, truth) = (Score::estimate(20), Score::estimate(120));
-        let mut correction = CorrectionHistory::new();
         for _ in 0..500 {
-            let corrected = correction.apply(&seen, eval, &params);
-            correction.learn(&seen, 4 * PLY, corrected, truth, &params);
+            let error = 100 - value(&history, "g7a1 h8i8");
+            history.learn(contexts("g7a1 h8i8"), error, 4 * PLY, 64, &params);
         }
-        assert_eq!(correction.apply(&seen, eval, &params), truth);
-        assert_eq!(correction.apply(&other, eval, &params), eval);
+        assert_eq!(value(&history, "g7a1 h8i8"), 100);
+        // A stone far away changes nothing, one in line with the moves does, and so do other moves.
+        assert_eq!(value(&history, "g7o2 h8i8"), 100);
+        assert!((1..60).contains(&value(&history, "g7j8 h8i8")));
+        assert_eq!(value(&history, "g7a1 c12d12"), 0);
+    }
 
-        // However many wins follow, an estimate stays an estimate.
-        (0..500).for_each(|_| correction.learn(&seen, 99 * PLY, eval, Score::win_in(5), &params));
-        let corrected = correction.apply(&seen, eval, &params);
-        assert!(corrected > truth && corrected.value() < 500, "{corrected}");
+    #[test]
+    fn however_many_wins_follow_an_estimate_stays_an_estimate() {
+        let (mut history, params) = (CorrectionHistory::new(), Params::default());
+        let (seen, win) = (contexts("g7a1 h8i8"), Score::win_in(5).value());
+        (0..500).for_each(|_| history.learn(seen, win, 99 * PLY, 64, &params));
+        let corrected = history.apply(seen, EVALUATION, &params).value();
+        assert!((300..800).contains(&corrected), "{corrected}");
     }
 }

@@ -45,6 +45,14 @@ impl Judgement {
         Evaluation::from_bits(self.head.into())
     }
 
+    #[inline]
+    pub fn likeliest(&self) -> Option<Point> {
+        let count = (self.head >> Evaluation::BITS) as usize;
+        // Reading every slot, and not only `count` of them, lets the compiler use vectors.
+        let slot = |n: usize| if n < count { self.moves[n] } else { u16::MAX };
+        (count > 0).then(|| Point::from_index((0..MOVES).map(slot).fold(u16::MAX, u16::min).into()))
+    }
+
     /// The likeliest moves, of which the best has a logit of 0.
     #[inline]
     pub fn moves(&self) -> impl Iterator<Item = ScoredMove> {
@@ -119,6 +127,12 @@ mod tests {
         let logits: Vec<_> = found.moves().map(ScoredMove::logit).collect();
         assert_eq!((&logits[..4], logits[MOVES - 1]), (&[0, -9, -21, -30][..], UNLIKELY));
         assert_eq!(judgement(0, 0, 0).moves().count(), 0);
+    }
+
+    #[test]
+    fn the_likeliest_move_has_the_greatest_logit() {
+        assert_eq!(judgement(0, 5, -10).likeliest(), Size::FIFTEEN.points().nth(4));
+        assert_eq!(judgement(0, 0, 0).likeliest(), None);
     }
 
     #[test]

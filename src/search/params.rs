@@ -75,6 +75,8 @@ params! {
     rfp_improving = 91, 0..=400, 25;
     /// The rise in that margin when facing a three.
     rfp_threatened = 40, 0..=600, 40;
+    /// How far the score of such a node is drawn back toward beta, in 64ths.
+    rfp_caution = 24, 0..=64, 14;
     /// Both margins' growth with the square of the plies.
     margin_curve = 6, 0..=40, 5;
     /// Internal iterative reduction: the depth lost by a node that has no TT move.
@@ -130,6 +132,8 @@ params! {
     lmr_three = 9, 0..=64, 8;
     /// The reduction added where a cut-off is expected.
     lmr_cut = 13, 0..=64, 6;
+    /// The reduction added once three moves of a node and its siblings have been refuted.
+    lmr_refuted = 10, 0..=32, 6;
     /// The reduction added when the evaluation is falling.
     lmr_falling = 7, 0..=48, 5;
     /// The reduction for each 64 by which a move's logit is below the best.
@@ -144,6 +148,10 @@ params! {
     lmr_narrow_lead = 21, 0..=100, 10;
     /// The depth that such a move loses when it is searched again.
     lmr_narrow_lead_reduction = 4, 0..=16, 4;
+    /// A reduced move that beats alpha by more than this is probably the best.
+    lmr_wide_lead = 80, 0..=300, 25;
+    /// The depth that such a move gains when it is searched again.
+    lmr_wide_lead_extension = 8, 0..=16, 5;
 
     /// The logit that the best possible history adds to a move.
     history_weight = 31, 0..=128, 8;
@@ -154,10 +162,20 @@ params! {
     /// The history lost by each move that was tried before it, for each ply of depth.
     history_loss = 633, 20..=2000, 160;
 
-    /// Correction history: the weight of the errors seen after the opponent's last move, in 64ths.
-    correction_last = 57, 0..=128, 12;
-    /// The same for the opponent's move before that.
-    correction_earlier = 9, 0..=128, 12;
-    /// How fast errors are learnt, in 1,024ths for each ply of depth.
-    correction_rate = 12, 1..=64, 3;
+    /// Correction history: the weight of the errors seen in similar positions, in 64ths.
+    correction_base = 30, 0..=96, 8;
+    /// Its growth for each 256 points of the network's uncertainty.
+    correction_uncertainty = 38, 0..=96, 12;
+    /// How fast errors are learnt under the opponent's last move, in 1,024ths for each ply of depth.
+    correction_rate = 18, 0..=64, 5;
+    /// The same under that move and its shapes.
+    correction_rate_shapes = 18, 0..=64, 7;
+    /// The same under the side's own last move and its shapes.
+    correction_rate_own = 14, 0..=64, 7;
+    /// The same under the likeliest move and its shapes.
+    correction_rate_likeliest = 20, 0..=64, 7;
+    /// How much a win by fours teaches, in 64ths of a search of one ply.
+    correction_fours = 40, 0..=64, 12;
+    /// How much a bound teaches that agrees with the evaluation, in 64ths of one that does not.
+    correction_agreeing = 5, 0..=32, 4;
 }

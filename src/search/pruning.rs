@@ -3,7 +3,7 @@
 
 use super::node::{Candidate, Node, NodeEval};
 use super::params::{PLY, Params};
-use crate::game::Threats;
+use crate::game::{Score, Threats};
 use crate::nnue::{Evaluation, ScoredMove};
 
 /// The [`surprisal`] of a typical position, whose likeliest move is best about half of the time.
@@ -110,6 +110,19 @@ impl Params {
             + i32::from(bare_four) * self.lmr_bare_four
             - i32::from(node_eval.threatened && !candidate.delays) * self.lmr_defence
             - candidate.logit * self.lmr_policy / 64
+    }
+
+    /// The depth at which a move is searched again, after its reduced search gave `score`. Its
+    /// full one is `depth`.
+    pub(super) fn re_search_depth(&self, node: &Node, depth: i32, score: Score) -> i32 {
+        match score.value() - node.alpha.value() {
+            _ if score.is_proven() => depth,
+            lead if lead < self.lmr_narrow_lead => depth - self.lmr_narrow_lead_reduction,
+            lead if lead > self.lmr_wide_lead => {
+                (depth + self.lmr_wide_lead_extension).min(node.depth - 1)
+            }
+            _ => depth,
+        }
     }
 }
 

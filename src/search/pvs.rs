@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
+use super::correction::Contexts;
 use super::move_picker::MovePicker;
 use super::node::{Candidate, Node, NodeEval};
 use super::params::PLY;
@@ -32,6 +33,7 @@ impl Worker<'_> {
             self.selective_depth = self.selective_depth.max(node.ply);
         }
         self.pv[node.ply].clear();
+        self.cutoffs[node.ply + 2] = 0;
         let situation = self.settle(&node)?;
         if let Situation::FacingFour(blocks) = &situation {
             return Continue(self.block(node, blocks));
@@ -55,7 +57,7 @@ impl Worker<'_> {
         entry: Option<Entry>,
     ) -> Stage<Score> {
         let threatened = *situation == Situation::FacingThree;
-        let evaluation = self.evaluate(&node, threatened)?;
+        let (evaluation, contexts) = self.evaluate(&node, threatened)?;
         if node.depth <= 0 {
             return Continue(evaluation.value);
         }
@@ -68,7 +70,7 @@ impl Worker<'_> {
         let found = self.search_moves(node, &node_eval, entry, None);
         if !self.meter.is_spent() {
             self.store(&node, found, entry);
-            self.correct(&node, node_eval.eval, found.score, found.bound);
+            self.correct(contexts, node_eval.eval, found);
         }
         Continue(found.score)
     }
@@ -142,37 +144,43 @@ impl Worker<'_> {
     /// Stage 4: the static evaluation, which is lazy. The fast one stands if it is far from the
     /// window. Otherwise the tower is asked, unless fours win.
     #[inline]
-    fn evaluate(&mut self, node: &Node, threatened: bool) -> Stage<Evaluation> {
+    fn evaluate(&mut self, node: &Node, threatened: bool) -> Stage<(Evaluation, Contexts)> {
         let (cache, key) = (self.shared.eval_cache, self.board.key());
+        let contexts = Contexts::of(&self.board);
         // No position that fours win goes into the cache.
-        if let Some(judgement) = cache.probe(key) {
-            return Continue(self.corrected(judgement.evaluation()));
-        }
-        let fast = self.evaluator.evaluate(&self.board);
-        let fast = self.corrected(fast);
-        let is_enough = self.shared.params.is_far_from_window(node, fast, threatened);
-        let needs_no_win = is_enough && fast.value >= node.beta;
-        let is_won = !needs_no_win && self.quiesce(node, fast.value)?;
-        if is_enough || is_won {
-            return Continue(fast);
-        }
-        #[cfg(feature = "training")]
-        if let Some(leaves) = self.shared.leaves {
-            leaves.add(self.board.moves());
-        }
-        let judgement = self.judge();
-        cache.store(key, judgement);
-        Continue(self.corrected(judgement.evaluation()))
+        let judgement = match cache.probe(key) {
+            Some(judgement) => judgement,
+            None => {
+                let fast = self.evaluator.evaluate(&self.board);
+                let fast = self.corrected(fast, contexts);
+                let is_enough = self.shared.params.is_far_from_window(node, fast, threatened);
+                let needs_no_win = is_enough && fast.value >= node.beta;
+                let is_won = !needs_no_win && self.quiesce(node, fast.value, contexts)?;
+                if is_enough || is_won {
+                    return Continue((fast, contexts));
+                }
+                #[cfg(feature = "training")]
+                if let Some(leaves) = self.shared.leaves {
+                    leaves.add(self.board.moves());
+                }
+                let judgement = self.judge();
+                cache.store(key, judgement);
+                judgement
+            }
+        };
+        let contexts = contexts.with_likeliest(&self.board, judgement.likeliest());
+        Continue((self.corrected(judgement.evaluation(), contexts), contexts))
     }
 
     /// Stage 5: quiescence, which tells whether fours win. That settles the node, unless its moves
     /// may find a shorter win.
     #[inline]
-    fn quiesce(&mut self, node: &Node, eval: Score) -> Stage<bool> {
+    fn quiesce(&mut self, node: &Node, eval: Score, contexts: Contexts) -> Stage<bool> {
         let win = threat::quick_win(&mut self.board, &mut self.meter);
         match win.map(|(_, plies)| Score::win_in(node.ply + plies)) {
             Some(win) if node.depth <= 0 || win >= node.beta => {
-                self.correction.learn(&self.board, PLY, eval, win, self.shared.params);
+                let (error, params) = (win.value() - eval.value(), self.shared.params);
+                self.correction.learn(contexts, error, PLY, params.correction_fours, params);
                 Break(win)
             }
             win => Continue(win.is_some()),
@@ -192,10 +200,12 @@ impl Worker<'_> {
     /// window.
     #[inline]
     fn prune_node(&self, node: &Node, node_eval: &NodeEval) -> Stage {
-        match self.shared.params.prunes(node, node_eval, 0) {
-            true => Break(node_eval.eval),
-            false => Continue(()),
+        let params = self.shared.params;
+        if !params.prunes(node, node_eval, 0) {
+            return Continue(());
         }
+        let excess = (node_eval.eval.value() - node.beta.value()).max(0);
+        Break(node_eval.eval - excess * params.rfp_caution / 64)
     }
 
     /// Stage 7: the moves, all but `excluded`. The result has a move only if that beat alpha.
@@ -219,8 +229,10 @@ impl Worker<'_> {
             if number == 1 && excluded.is_none() {
                 depth += self.singular_extension(&node, node_eval, entry);
             }
-            let reduction =
-                (number > 1).then(|| params.lmr_reduction(&node, node_eval, candidate, makes));
+            let reduction = (number > 1).then(|| {
+                params.lmr_reduction(&node, node_eval, candidate, makes)
+                    + i32::from(self.cutoffs[node.ply + 1] > 2) * params.lmr_refuted
+            });
             let score = self.search_move(&node, point, depth, reduction);
             if self.meter.is_spent() {
                 break;
@@ -233,6 +245,7 @@ impl Worker<'_> {
                     self.update_pv(node.ply, point);
                 }
                 if score >= node.beta {
+                    self.cutoffs[node.ply] += 1;
                     self.history.learn(&self.board, node.depth, point, &failed, params);
                     break;
                 }
@@ -293,9 +306,7 @@ impl Worker<'_> {
             let reduced = (depth - reduction).max(params.lmr_least_depth);
             if reduced < depth {
                 score = -self.search(node.scout(reduced, true));
-                if !score.is_proven() && score < node.alpha + params.lmr_narrow_lead {
-                    depth -= params.lmr_narrow_lead_reduction;
-                }
+                depth = params.re_search_depth(node, depth, score);
             }
             if score > node.alpha && (score == Score::INFINITE || !score.is_win()) {
                 score = -self.search(node.scout(depth, !node.is_cut_node));
@@ -321,16 +332,17 @@ impl Worker<'_> {
         self.shared.table.store_entry(self.board.key(), entry);
     }
 
-    /// Stage 9: a result that contradicts the evaluation updates the correction history.
+    /// Stage 9: the result updates the correction history. A bound teaches little unless it
+    /// contradicts the evaluation.
     #[inline]
-    fn correct(&mut self, node: &Node, eval: Score, score: Score, bound: Bound) {
-        let contradicts = match bound {
-            Bound::Lower => score > eval,
-            Bound::Upper => score < eval,
+    fn correct(&mut self, contexts: Contexts, eval: Score, found: Entry) {
+        let (error, params) = (found.score.value() - eval.value(), self.shared.params);
+        let contradicts = match found.bound {
+            Bound::Lower => error > 0,
+            Bound::Upper => error < 0,
             Bound::Exact => true,
         };
-        if contradicts {
-            self.correction.learn(&self.board, node.depth, eval, score, self.shared.params);
-        }
+        let weight = if contradicts { 64 } else { params.correction_agreeing };
+        self.correction.learn(contexts, error, found.depth, weight, params);
     }
 }

@@ -268,6 +268,7 @@ impl<'a> Root<'a> {
             NodeEval { eval: self.worker.evals[0], uncertainty: 0, improving: true, threatened };
         let least_logit = params.least_logit(&node) - params.policy_margin_root;
         let mut best_score = -Score::INFINITE;
+        self.worker.cutoffs[..=2].fill(0);
 
         // A second pass takes the moves that other threads had in the first.
         let (count, mut deferred) = (moves.len(), PointSet::default());

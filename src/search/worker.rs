@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::busy::Busy;
-use super::correction::CorrectionHistory;
+use super::correction::{Contexts, CorrectionHistory};
 use super::eval_cache::{EvalCache, Judgement};
 use super::history::History;
 use super::params::Params;
@@ -45,6 +45,8 @@ pub struct Worker<'a> {
     pub evaluator: Evaluator<'a>,
     /// The static evaluation at each ply of the current line.
     pub evals: [Score; MAX_PLY],
+    /// The cut-offs at each ply under the current line's node two plies above it.
+    pub cutoffs: [u32; MAX_PLY + 2],
     /// The triangular PV table: the best line found from each ply.
     pub pv: Vec<Line>,
     /// The deepest ply reached on a principal variation.
@@ -62,6 +64,7 @@ impl<'a> Worker<'a> {
             correction: Box::new(CorrectionHistory::new()),
             evals: [evaluator.judge(board, &mut ScoredMoves::new()).value; MAX_PLY],
             evaluator,
+            cutoffs: [0; _],
             pv: vec![Line::new(); MAX_PLY + 1],
             selective_depth: 0,
         }
@@ -92,11 +95,11 @@ impl<'a> Worker<'a> {
 
     /// An evaluation, corrected by what this search has learnt.
     #[inline]
-    pub fn corrected(&self, Evaluation { value, uncertainty }: Evaluation) -> Evaluation {
-        let score = self.correction.apply(&self.board, value, self.shared.params);
+    pub fn corrected(&self, evaluation: Evaluation, contexts: Contexts) -> Evaluation {
+        let value = self.correction.apply(contexts, evaluation, self.shared.params).value();
         Evaluation {
-            value: Score::estimate(score.value().clamp(-OVERWHELMING, OVERWHELMING)),
-            uncertainty,
+            value: Score::estimate(value.clamp(-OVERWHELMING, OVERWHELMING)),
+            ..evaluation
         }
     }
 

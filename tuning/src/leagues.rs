@@ -7,13 +7,13 @@ use rand::seq::IndexedRandom;
 
 /// The rules and board sides to play, and how often. Side 0 stands for any size.
 const LEAGUES: [(Rule, i64, u32); 13] = [
-    (Rule::Freestyle, 15, 18),
-    (Rule::Freestyle, 20, 12),
+    (Rule::Freestyle, 15, 16),
+    (Rule::Freestyle, 20, 18),
     (Rule::Freestyle, 11, 6),
     (Rule::Freestyle, 0, 2),
-    (Rule::Standard, 15, 17),
+    (Rule::Standard, 15, 19),
     (Rule::Standard, 0, 2),
-    (Rule::Renju, 15, 26),
+    (Rule::Renju, 15, 20),
     (Rule::Renju, 0, 2),
     (Rule::Caro, 15, 7),
     (Rule::Caro, 0, 1),

@@ -212,10 +212,10 @@ mod tests {
         let text = include_str!("../tests/commands/files/spsa.txt");
         let mut state = State::new(text.lines().nth(1).unwrap().into());
         state.resume(text).unwrap();
-        // The search no longer chooses how precise a node's policy is.
+        // The search has no such parameters.
         assert_eq!(
             Vec::from_iter(state.unknown.keys()),
-            ["second_look_depth", "second_look_slack"]
+            ["correction_earlier", "correction_last", "second_look_depth", "second_look_slack"]
         );
         let saved = state.to_text();
         for (name, value) in text.lines().skip(3).map(|line| parse_field(line).unwrap()) {

@@ -218,7 +218,7 @@ mod tests {
     #[test]
     fn a_released_file_has_these_games() {
         let mut games = Vec::new();
-        let bytes = include_bytes!("../tests/commands/files/1-of-1.games");
+        let bytes = include_bytes!("../../tests/commands/files/1-of-1.games");
         let found = scan(bytes, |game| games.push(game)).unwrap();
         assert_eq!(found, (Origin { seed: 7, nodes: 100, weights: 0x058b_47ec }, bytes.len()));
         assert!(games.iter().map(|game| game.index).eq(0..40));
