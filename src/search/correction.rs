@@ -17,7 +17,7 @@ const LIMIT: i32 = 270 * GRAIN;
 const LARGEST_ERROR: i32 = 400;
 const LARGEST_DEPTH: i32 = 10 * PLY;
 
-/// The places in the history that a position shares with similar ones.
+/// The places in a table that a position shares with similar ones.
 #[derive(Clone, Copy)]
 pub struct Contexts {
     /// The opponent's last move.
@@ -31,6 +31,8 @@ pub struct Contexts {
 }
 
 impl Contexts {
+    pub const PLACES: usize = 1 << u16::BITS;
+
     #[inline]
     pub fn of(board: &Board) -> Self {
         let [last, own] = [0, 1].map(|age| board.moves().iter().nth_back(age).copied());
@@ -46,6 +48,12 @@ impl Contexts {
     #[inline]
     pub fn with_likeliest(self, board: &Board, point: Option<Point>) -> Self {
         Self { likeliest: point.map(|point| place(board, 3, point, shapes(board, point))), ..self }
+    }
+
+    /// The places of the opponent's last move and of the side's own, with their shapes.
+    #[inline]
+    pub fn last_moves(self) -> [usize; 2] {
+        [self.last_shapes, self.own].map(usize::from)
     }
 
     /// Each place, and the rate at which it learns.
@@ -75,7 +83,7 @@ fn place(board: &Board, kind: u64, point: Point, shapes: u32) -> u16 {
 }
 
 pub struct CorrectionHistory {
-    errors: [i16; 1 << u16::BITS],
+    errors: [i16; Contexts::PLACES],
 }
 
 impl CorrectionHistory {

@@ -7,6 +7,7 @@ mod correction;
 mod deepening;
 mod engine;
 mod eval_cache;
+mod forecast;
 #[cfg(feature = "tools")]
 mod hash_file;
 mod history;

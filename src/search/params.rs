@@ -61,14 +61,14 @@ params! {
     /// The share of the network's uncertainty that is added to it, in 64ths.
     razor_uncertainty = 12, 0..=256, 16;
     /// That share's growth with each ply of depth.
-    razor_uncertainty_per_ply = 27, 0..=128, 12;
+    razor_uncertainty_per_ply = 24, 0..=128, 12;
     /// Reverse futility pruning: how far above beta a node is cut without a search, for each ply of
     /// depth.
     rfp_per_ply = 51, 10..=600, 20;
     /// The share of the network's uncertainty that is added to that margin, in 64ths.
     rfp_uncertainty = 12, 0..=256, 16;
     /// That share's growth with each ply of depth.
-    rfp_uncertainty_per_ply = 20, 0..=128, 12;
+    rfp_uncertainty_per_ply = 26, 0..=128, 12;
     /// The cut in that margin at every node.
     rfp_discount = 83, 0..=200, 25;
     /// The cut in that margin when the evaluation is rising.
@@ -82,7 +82,7 @@ params! {
     /// Internal iterative reduction: the depth lost by a node that has no TT move.
     iir_reduction = 9, 0..=32, 4;
 
-    /// Lazy evaluation: how far outside the window the fast value of a leaf spares it the tower.
+    /// Lazy evaluation: how far outside the window the forecast for a leaf spares it the tower.
     lazy_base = 45, 0..=300, 25;
     /// The share of the network's uncertainty that is added to that margin, in 64ths.
     lazy_uncertainty = 24, 0..=200, 16;
@@ -90,6 +90,30 @@ params! {
     lazy_inner_base = 30, 0..=300, 20;
     /// The share of the uncertainty that is added to that.
     lazy_inner_uncertainty = 27, 0..=200, 16;
+
+    /// The forecast of the tower's value: how far it leans toward the parent's value, in 64ths.
+    forecast_value = 12, 0..=48, 5;
+    /// The share of the parent's gap that it adds, in 64ths as are the next six.
+    forecast_parent = 19, 0..=64, 8;
+    /// The share of the grandparent's gap.
+    forecast_grandparent = 12, 0..=64, 8;
+    /// The share of the gap before a four, where that has just been blocked.
+    forecast_block = 40, 0..=64, 12;
+    /// The share of the parent's uncertainty, since sharp positions favour the side to move.
+    forecast_uncertainty = 18, 0..=64, 8;
+    /// The share of its errors after the opponent's last move elsewhere.
+    forecast_last = 38, 0..=80, 12;
+    /// The share of those after the side's own last move.
+    forecast_own = 26, 0..=80, 12;
+    /// The share of those at the node's siblings.
+    forecast_siblings = 27, 0..=80, 12;
+    /// What it adds for each sixteenth that a move's logit is below the best, in 4,096ths of the
+    /// parent's uncertainty.
+    forecast_policy = 30, 0..=128, 12;
+    /// What it takes off after an ordinary move.
+    forecast_discount = 27, -100..=200, 20;
+    /// What it takes off after a block.
+    forecast_block_discount = 20, -100..=200, 30;
 
     /// Late move pruning: the moves searched at a node of no depth, in sixteenths.
     lmp_base = 66, 16..=200, 14;

@@ -12,15 +12,15 @@ pub const USUAL_SURPRISAL: u8 = 12;
 const LEAST_COST: i32 = 2;
 
 impl Params {
-    /// Lazy evaluation: whether the `fast` one settles the node by so much that the tower would
+    /// Lazy evaluation: whether the `forecast` settles the node by so much that the tower would
     /// probably agree.
     pub(super) fn is_far_from_window(
         &self,
         node: &Node,
-        fast: Evaluation,
+        forecast: Evaluation,
         threatened: bool,
     ) -> bool {
-        let Evaluation { value: eval, uncertainty } = fast;
+        let Evaluation { value: eval, uncertainty } = forecast;
         if node.depth <= 0 {
             let margin = self.lazy_base + uncertainty * self.lazy_uncertainty / 64;
             return eval + margin <= node.alpha || eval - margin >= node.beta;

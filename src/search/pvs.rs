@@ -57,12 +57,15 @@ impl Worker<'_> {
         entry: Option<Entry>,
     ) -> Stage<Score> {
         let threatened = *situation == Situation::FacingThree;
-        let (evaluation, contexts) = self.evaluate(&node, threatened)?;
+        let (uncorrected, contexts) = self.evaluate(&node, threatened)?;
+        let evaluation = self.corrected(uncorrected, contexts);
         if node.depth <= 0 {
             return Continue(evaluation.value);
         }
         let node_eval = self.note_trend(&node, evaluation, threatened);
         self.prune_node(&node, &node_eval)?;
+        let fast = self.evaluator.evaluate(&self.board);
+        self.forecaster.expand(node.ply, fast, uncorrected, self.shared.params);
         // Internal iterative reduction (IIR).
         if entry.is_none_or(|entry| entry.best.is_none()) && node.depth > 2 * PLY {
             node.depth -= self.shared.params.iir_reduction;
@@ -105,6 +108,7 @@ impl Worker<'_> {
     /// Stage 2: a four must be blocked, whatever the depth. There is nothing to prune or store.
     fn block(&mut self, mut node: Node, blocks: &[Point]) -> Score {
         self.evals[node.ply] = self.evals[node.ply.saturating_sub(2)];
+        self.forecaster.pass_on(node.ply, self.shared.params);
         let mut best = -Score::INFINITE;
         for &point in blocks {
             self.play(point);
@@ -141,35 +145,37 @@ impl Worker<'_> {
         }
     }
 
-    /// Stage 4: the static evaluation, which is lazy. The fast one stands if it is far from the
-    /// window. Otherwise the tower is asked, unless fours win.
+    /// Stage 4: the static evaluation, which is lazy. A forecast from the fast one stands if it is
+    /// far from the window. Otherwise the tower is asked, unless fours win. The result is not yet
+    /// corrected.
     #[inline]
     fn evaluate(&mut self, node: &Node, threatened: bool) -> Stage<(Evaluation, Contexts)> {
-        let (cache, key) = (self.shared.eval_cache, self.board.key());
-        let contexts = Contexts::of(&self.board);
+        let (contexts, params) = (Contexts::of(&self.board), self.shared.params);
         // No position that fours win goes into the cache.
-        let judgement = match cache.probe(key) {
+        let judgement = match self.shared.eval_cache.probe(self.board.key()) {
             Some(judgement) => judgement,
             None => {
                 let fast = self.evaluator.evaluate(&self.board);
-                let fast = self.corrected(fast, contexts);
-                let is_enough = self.shared.params.is_far_from_window(node, fast, threatened);
-                let needs_no_win = is_enough && fast.value >= node.beta;
-                let is_won = !needs_no_win && self.quiesce(node, fast.value, contexts)?;
+                let forecast = self.forecaster.forecast(node.ply, fast, contexts, params);
+                let guess = self.corrected(forecast, contexts);
+                let is_enough = params.is_far_from_window(node, guess, threatened);
+                let needs_no_win = is_enough && guess.value >= node.beta;
+                let is_won = !needs_no_win && self.quiesce(node, guess.value, contexts)?;
                 if is_enough || is_won {
-                    return Continue((fast, contexts));
+                    return Continue((forecast, contexts));
                 }
                 #[cfg(feature = "training")]
                 if let Some(leaves) = self.shared.leaves {
                     leaves.add(self.board.moves());
                 }
                 let judgement = self.judge();
-                cache.store(key, judgement);
+                self.shared.eval_cache.store(self.board.key(), judgement);
+                self.forecaster.learn(node.ply, fast, judgement.evaluation(), contexts, params);
                 judgement
             }
         };
         let contexts = contexts.with_likeliest(&self.board, judgement.likeliest());
-        Continue((self.corrected(judgement.evaluation(), contexts), contexts))
+        Continue((judgement.evaluation(), contexts))
     }
 
     /// Stage 5: quiescence, which tells whether fours win. That settles the node, unless its moves
@@ -233,6 +239,7 @@ impl Worker<'_> {
                 params.lmr_reduction(&node, node_eval, candidate, makes)
                     + i32::from(self.cutoffs[node.ply + 1] > 2) * params.lmr_refuted
             });
+            self.forecaster.choose(node.ply, candidate.logit, params);
             let score = self.search_move(&node, point, depth, reduction);
             if self.meter.is_spent() {
                 break;

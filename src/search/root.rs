@@ -294,6 +294,7 @@ impl<'a> Root<'a> {
             let window =
                 Node { alpha: node.alpha.nudged(-bonus), beta: node.beta.nudged(-bonus), ..node };
             let depth = node.depth - params.move_cost(&node_eval, makes, USUAL_SURPRISAL);
+            self.worker.forecaster.choose(0, logit, params);
             let before = self.worker.meter.nodes();
             observe(Event::Trying(point));
             let score = self.worker.search_move(&window, point, depth, reduction).nudged(bonus);

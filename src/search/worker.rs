@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::busy::Busy;
 use super::correction::{Contexts, CorrectionHistory};
 use super::eval_cache::{EvalCache, Judgement};
+use super::forecast::Forecaster;
 use super::history::History;
 use super::params::Params;
 use crate::game::{Board, Point, Score};
@@ -42,6 +43,7 @@ pub struct Worker<'a> {
     pub meter: Meter<'a>,
     pub history: Box<History>,
     pub correction: Box<CorrectionHistory>,
+    pub forecaster: Box<Forecaster>,
     pub evaluator: Evaluator<'a>,
     /// The static evaluation at each ply of the current line.
     pub evals: [Score; MAX_PLY],
@@ -56,13 +58,17 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(shared: Shared<'a>, board: &Board) -> Self {
         let mut evaluator = Evaluator::new(shared.network, board);
+        let full = evaluator.judge(board, &mut ScoredMoves::new());
+        let mut forecaster = Box::new(Forecaster::new());
+        forecaster.expand(0, evaluator.evaluate(board), full, shared.params);
         Self {
             shared,
             board: board.clone(),
             meter: shared.budget.meter(),
             history: Box::new(History::new()),
             correction: Box::new(CorrectionHistory::new()),
-            evals: [evaluator.judge(board, &mut ScoredMoves::new()).value; MAX_PLY],
+            forecaster,
+            evals: [full.value; MAX_PLY],
             evaluator,
             cutoffs: [0; _],
             pv: vec![Line::new(); MAX_PLY + 1],

@@ -8,7 +8,7 @@ use kaya::training::{SCORE_SCALE, UNCERTAINTY_LIMIT};
 use super::gradient::FULL;
 use super::samples::{Sample, win_chance};
 
-/// The weight of each stage's value. The fast one decides only whether the tower is asked.
+/// The weight of each stage's value. The fast one stands only far from a search's window.
 const VALUE_WEIGHTS: [f32; 2] = [0.4, 1.0];
 /// The same for its policy. The fast one chooses the tower's points.
 const POLICY_WEIGHTS: [f32; 2] = [0.04, 0.15];
