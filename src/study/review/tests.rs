@@ -153,7 +153,7 @@ fn a_win_that_the_next_search_cannot_see_stays_won_until_it_is_missed() {
     // Moves 11 to 14 of a game: Black is winning, and k9 lets that go.
     let start = Record::starting_at(&position(Rule::Renju, "h8h9h10i8g10f10g11i9g9g12"));
     let record = Record { moves: record(Rule::Renju, 15, "i11f8k9j11").moves, ..start };
-    let moves = reviewed(&record, 100_000).moves;
+    let moves = reviewed(&record, 400_000).moves;
     assert_eq!([0, 1].map(|ply| moves[ply].for_black().percent()), [100, 100]);
     assert_eq!(moves[2].fault(), Some(Fault::MissedWin));
     assert!(moves[2].better().is_some());
