@@ -91,12 +91,14 @@ impl Params {
     }
 
     /// Late move reduction: how much shallower a move that `makes` these threats is tried first.
+    /// `refuted` counts the moves of the node and its siblings that met a cut-off.
     pub(super) fn lmr_reduction(
         &self,
         node: &Node,
         node_eval: &NodeEval,
         candidate: Candidate,
         makes: Threats,
+        refuted: u32,
     ) -> i32 {
         let lateness = log2(node.depth / PLY) * log2(candidate.number) * self.lmr_scale / 1024;
         let bare_four = makes.has(Threats::FOUR) && !makes.has(Threats::FOUR_PLUS);
@@ -106,6 +108,7 @@ impl Params {
             - i32::from(node.ply == 0) * self.lmr_root
             - i32::from(makes.has(Threats::THREE)) * self.lmr_three
             + i32::from(node.is_cut_node) * self.lmr_cut
+            + i32::from(refuted > 2) * self.lmr_refuted
             + i32::from(!node_eval.improving) * self.lmr_falling
             + i32::from(bare_four) * self.lmr_bare_four
             - i32::from(node_eval.threatened && !candidate.delays) * self.lmr_defence

@@ -20,6 +20,13 @@ use crate::threat::{self, Situation};
 /// A stage either settles the node's score, or lets the next stage run.
 type Stage<T = ()> = ControlFlow<Score, T>;
 
+/// A static evaluation, before and after the correction that its contexts give.
+struct StaticEval {
+    uncorrected: Evaluation,
+    contexts: Contexts,
+    corrected: Evaluation,
+}
+
 impl Worker<'_> {
     /// The score of the current position, or a bound on it outside the node's window.
     pub fn search(&mut self, node: Node) -> Score {
@@ -57,12 +64,11 @@ impl Worker<'_> {
         entry: Option<Entry>,
     ) -> Stage<Score> {
         let threatened = *situation == Situation::FacingThree;
-        let (uncorrected, contexts) = self.evaluate(&node, threatened)?;
-        let evaluation = self.corrected(uncorrected, contexts);
+        let StaticEval { uncorrected, contexts, corrected } = self.evaluate(&node, threatened)?;
         if node.depth <= 0 {
-            return Continue(evaluation.value);
+            return Continue(corrected.value);
         }
-        let node_eval = self.note_trend(&node, evaluation, threatened);
+        let node_eval = self.note_trend(&node, corrected, threatened);
         self.prune_node(&node, &node_eval)?;
         let fast = self.evaluator.evaluate(&self.board);
         self.forecaster.expand(node.ply, fast, uncorrected, self.shared.params);
@@ -146,10 +152,9 @@ impl Worker<'_> {
     }
 
     /// Stage 4: the static evaluation, which is lazy. A forecast from the fast one stands if it is
-    /// far from the window. Otherwise the tower is asked, unless fours win. The result is not yet
-    /// corrected.
+    /// far from the window. Otherwise the tower is asked, unless fours win.
     #[inline]
-    fn evaluate(&mut self, node: &Node, threatened: bool) -> Stage<(Evaluation, Contexts)> {
+    fn evaluate(&mut self, node: &Node, threatened: bool) -> Stage<StaticEval> {
         let (contexts, params) = (Contexts::of(&self.board), self.shared.params);
         // No position that fours win goes into the cache.
         let judgement = match self.shared.eval_cache.probe(self.board.key()) {
@@ -157,12 +162,12 @@ impl Worker<'_> {
             None => {
                 let fast = self.evaluator.evaluate(&self.board);
                 let forecast = self.forecaster.forecast(node.ply, fast, contexts, params);
-                let guess = self.corrected(forecast, contexts);
-                let is_enough = params.is_far_from_window(node, guess, threatened);
-                let needs_no_win = is_enough && guess.value >= node.beta;
-                let is_won = !needs_no_win && self.quiesce(node, guess.value, contexts)?;
+                let corrected = self.corrected(forecast, contexts);
+                let is_enough = params.is_far_from_window(node, corrected, threatened);
+                let needs_no_win = is_enough && corrected.value >= node.beta;
+                let is_won = !needs_no_win && self.quiesce(node, corrected.value, contexts)?;
                 if is_enough || is_won {
-                    return Continue((forecast, contexts));
+                    return Continue(StaticEval { uncorrected: forecast, contexts, corrected });
                 }
                 #[cfg(feature = "training")]
                 if let Some(leaves) = self.shared.leaves {
@@ -175,7 +180,9 @@ impl Worker<'_> {
             }
         };
         let contexts = contexts.with_likeliest(&self.board, judgement.likeliest());
-        Continue((judgement.evaluation(), contexts))
+        let uncorrected = judgement.evaluation();
+        let corrected = self.corrected(uncorrected, contexts);
+        Continue(StaticEval { uncorrected, contexts, corrected })
     }
 
     /// Stage 5: quiescence, which tells whether fours win. That settles the node, unless its moves
@@ -235,10 +242,9 @@ impl Worker<'_> {
             if number == 1 && excluded.is_none() {
                 depth += self.singular_extension(&node, node_eval, entry);
             }
-            let reduction = (number > 1).then(|| {
-                params.lmr_reduction(&node, node_eval, candidate, makes)
-                    + i32::from(self.cutoffs[node.ply + 1] > 2) * params.lmr_refuted
-            });
+            let refuted = self.cutoffs[node.ply + 1];
+            let reduction = (number > 1)
+                .then(|| params.lmr_reduction(&node, node_eval, candidate, makes, refuted));
             self.forecaster.choose(node.ply, candidate.logit, params);
             let score = self.search_move(&node, point, depth, reduction);
             if self.meter.is_spent() {

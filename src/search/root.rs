@@ -290,7 +290,7 @@ impl<'a> Root<'a> {
             }
             let candidate = Candidate { point, number: index as i32 + 1, logit, delays: false };
             let reduction =
-                (index > 0).then(|| params.lmr_reduction(&node, &node_eval, candidate, makes));
+                (index > 0).then(|| params.lmr_reduction(&node, &node_eval, candidate, makes, 0));
             let window =
                 Node { alpha: node.alpha.nudged(-bonus), beta: node.beta.nudged(-bonus), ..node };
             let depth = node.depth - params.move_cost(&node_eval, makes, USUAL_SURPRISAL);
