@@ -1,4 +1,4 @@
-//! Iterative deepening on the main thread: when to go on, and when to stop.
+//! Iterative deepening: when the main thread goes on and when it stops, and what helpers do.
 
 use super::clock::{Difficulty, TimeLimits};
 use super::limits::Limits;
@@ -31,7 +31,12 @@ pub fn deepen_iteratively(
     let mut scores = [root.best().score(); 2];
     for depth in 1..=last {
         let best = root.best().point;
-        if !root.deepen(depth, observe) {
+        let is_whole = root.deepen(depth, observe);
+        // A helper's threat search leaves its win in the table.
+        if let Some((plies, point)) = root.worker.stored_win() {
+            root.prove(point, Score::win_in(plies));
+        }
+        if !is_whole {
             return;
         }
         root_solver.resume(root);
@@ -51,5 +56,56 @@ pub fn deepen_iteratively(
             return;
         }
         observe(Event::Iteration(&root.report(limits.is_analysis)));
+    }
+}
+
+/// Deepens until the budget ends, as the helper with this number, which counts from 1.
+///
+/// Helpers search the same tree, each where the others are not, and help through the table and the
+/// cache. Half of them begin one iteration ahead. The first also runs the threat search.
+pub fn help(root: &mut Root, helper: usize) {
+    let mut root_solver = RootSolver::new(true, None);
+    for depth in 1 + helper as u32 % 2..=MAX_DEPTH {
+        if !root.deepen(depth, &mut |_| {}) {
+            return;
+        }
+        if helper == 1 {
+            root_solver.resume(root);
+        }
+    }
+}
+
+#[cfg(all(test, feature = "tools"))]
+mod tests {
+    use super::*;
+    use crate::game::Rule;
+    use crate::game::testing::position;
+    use crate::resources::{Budget, TranspositionTable};
+    use crate::search::root::root_moves;
+    use crate::search::tests::with_shared;
+    use crate::search::worker::{Shared, Worker};
+    use crate::threat::sensible_moves;
+
+    /// The main thread's score when it has no nodes to spend, after `helper` has had its own.
+    fn score_after(helper: usize) -> Score {
+        let board = position(Rule::Renju, "j11j10i10h9k9i9h8k8i8f7j8f6g7h6k7g5h5i5j5j4");
+        let (table, limits) = (TranspositionTable::new(1 << 22), Limits::none().depth(1));
+        let budgets = [50_000, 0].map(Budget::of_nodes);
+        with_shared(|shared| {
+            let [mut helpers_root, mut root] = budgets.each_ref().map(|budget| {
+                let mut worker = Worker::new(Shared { table: &table, budget, ..shared }, &board);
+                let moves = root_moves(&mut worker, sensible_moves(&board), None);
+                Root::new(worker, moves, &limits)
+            });
+            help(&mut helpers_root, helper);
+            let time = limits.clock.time_limits(board.moves_left());
+            deepen_iteratively(&mut root, &limits, time, None, &mut |_| {});
+            root.best().score()
+        })
+    }
+
+    #[test]
+    fn the_first_helpers_forced_win_reaches_a_main_thread_that_is_out_of_time() {
+        assert_eq!([1, 2].map(|helper| score_after(helper).is_win()), [true, false]);
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::busy::Busy;
-use super::deepening::deepen_iteratively;
+use super::deepening::{deepen_iteratively, help};
 use super::eval_cache::EvalCache;
 use super::limits::{Limits, Resources};
 use super::mate::Announcement;
 use super::params::Params;
 use super::report::{Event, Report};
-use super::root::{MAX_DEPTH, Root, root_moves};
+use super::root::{Root, root_moves};
 use super::sizing::table_bytes;
 use super::worker::{Shared, Worker};
 use crate::game::{Board, Game, GameOver, Outcome, PointSet, Score};
@@ -222,12 +222,9 @@ impl Engine {
                 deepen_iteratively(&mut root, limits, time_limits, announced, &mut observe);
                 root.report(limits.is_analysis)
             };
-            // Helpers search the same tree, each where the others are not, and help through the
-            // table and the cache. Half of them begin one iteration ahead.
             self.pool.run(main, |helper| {
                 let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits);
-                let mut depths = 1 + helper as u32 % 2..=MAX_DEPTH;
-                let _ = depths.all(|depth| root.deepen(depth, &mut |_| {}));
+                help(&mut root, helper);
             })
         };
         drop(root);

@@ -39,13 +39,17 @@ impl Announcement {
 }
 
 impl Worker<'_> {
-    /// The plies and the first move of the shortest win that is known for the side to move.
+    /// The plies and the first move of the win that the table has for the side to move.
+    pub fn stored_win(&self) -> Option<(usize, Point)> {
+        let entry: Entry = self.shared.table.probe(self.board.key())?;
+        let plies = entry.proof().filter(|score| score.is_win())?.plies()?;
+        Some((plies, entry.best.filter(|&point| self.board.is_legal(point))?))
+    }
+
+    /// The same for the shortest win that is known, from the table or from the board.
     pub fn known_win(&mut self) -> Option<(usize, Point)> {
+        let stored = self.stored_win();
         let (board, table) = (&mut self.board, self.shared.table);
-        let stored = table.probe(board.key()).and_then(|entry: Entry| {
-            let plies = entry.proof().filter(|score| score.is_win())?.plies()?;
-            Some((plies, entry.best.filter(|&point| board.is_legal(point))?))
-        });
         let found = match Situation::of(board) {
             Situation::Decided(score) => {
                 score.plies().filter(|_| score.is_win()).zip(threat::winning_move(board))

@@ -7,7 +7,7 @@ use crate::threat::{Attack, Goal, Solver, SolverContext, Verdict};
 /// The threat search, taking turns with the main search. It finds wins that are too long for that,
 /// and shorter ones than it has found.
 pub struct RootSolver<'a> {
-    /// Whether unused time would be lost anyway. Only then does it run before a win is known.
+    /// Whether it runs before a win is known: on a helper, or where unused time would be lost.
     has_spare_time: bool,
     announced: Option<usize>,
     /// The most plies that a win may take to be of use.
