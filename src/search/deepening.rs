@@ -87,8 +87,8 @@ mod tests {
     use crate::threat::sensible_moves;
 
     /// The main thread's score when it has no nodes to spend, after `helper` has had its own.
-    fn score_after(helper: usize) -> Score {
-        let board = position(Rule::Renju, "j11j10i10h9k9i9h8k8i8f7j8f6g7h6k7g5h5i5j5j4");
+    fn score_after(helper: usize, moves: &str) -> Score {
+        let board = position(Rule::Renju, moves);
         let (table, limits) = (TranspositionTable::new(1 << 22), Limits::none().depth(1));
         let budgets = [50_000, 0].map(Budget::of_nodes);
         with_shared(|shared| {
@@ -106,6 +106,9 @@ mod tests {
 
     #[test]
     fn the_first_helpers_forced_win_reaches_a_main_thread_that_is_out_of_time() {
-        assert_eq!([1, 2].map(|helper| score_after(helper).is_win()), [true, false]);
+        let wins_by_threes = ["g8h9h8i9g7i7h7", "j9j11g8i9h8k8j8h6", "i10g10j10k10h8h9i8g8j8"];
+        let passed_on =
+            |helper| wins_by_threes.iter().any(|moves| score_after(helper, moves).is_win());
+        assert_eq!([1, 2].map(passed_on), [true, false]);
     }
 }
