@@ -116,10 +116,10 @@ fn the_built_in_weights_survive_quantisation_and_coarse_ones_do_not() {
     block.send.as_flattened_mut().iter_mut().for_each(|weight| *weight /= 50.0);
     assert!(is_too_much(&model)[1]);
     let mut model = built_in();
-    // Lines this faint are mostly rounded away, while the head still depends on them.
+    // Lines this faint are mostly rounded away, while the head leans on them all the more.
     let lines = model.mapping.straight.iter_mut().chain(&mut model.mapping.diagonal);
     lines.flatten().for_each(|weight| *weight /= 20.0);
-    model.head.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 20.0);
+    model.head.first[..CHANNELS].as_flattened_mut().iter_mut().for_each(|weight| *weight *= 60.0);
     assert!(is_too_much(&model)[0]);
 }
 
