@@ -26,7 +26,7 @@ pub fn deepen_iteratively(
     // Under a game clock a long proof is worth less than the time that it takes. Under a node or
     // depth limit the search stays the one that plays games, since it is used to tune that.
     let has_spare_time = time.soft.is_none() && limits.nodes.is_none() && limits.depth.is_none();
-    let mut root_solver = RootSolver::new(has_spare_time, announced);
+    let mut root_solver = RootSolver::new(0, has_spare_time, announced);
     let (mut stable_for, mut proven_for) = (0, 0);
     let mut scores = [root.best().score(); 2];
     for depth in 1..=last {
@@ -64,7 +64,7 @@ pub fn deepen_iteratively(
 /// Helpers search the same tree, each where the others are not, and help through the table and the
 /// cache. Half of them begin one iteration ahead. The first also runs the threat search.
 pub fn help(root: &mut Root, helper: usize) {
-    let mut root_solver = RootSolver::new(true, None);
+    let mut root_solver = RootSolver::new(helper, true, None);
     for depth in 1 + helper as u32 % 2..=MAX_DEPTH {
         if !root.deepen(depth, &mut |_| {}) {
             return;

@@ -7,6 +7,7 @@ use crate::threat::{Attack, Goal, Solver, SolverContext, Verdict};
 /// The threat search, taking turns with the main search. It finds wins that are too long for that,
 /// and shorter ones than it has found.
 pub struct RootSolver<'a> {
+    thread: usize,
     /// Whether it runs before a win is known: on a helper, or where unused time would be lost.
     has_spare_time: bool,
     announced: Option<usize>,
@@ -17,8 +18,8 @@ pub struct RootSolver<'a> {
 }
 
 impl<'a> RootSolver<'a> {
-    pub fn new(has_spare_time: bool, announced: Option<usize>) -> Self {
-        Self { has_spare_time, announced, within: None, solvers: None }
+    pub fn new(thread: usize, has_spare_time: bool, announced: Option<usize>) -> Self {
+        Self { thread, has_spare_time, announced, within: None, solvers: None }
     }
 
     /// Lets the threat search catch up with the main search.
@@ -62,7 +63,8 @@ impl<'a> RootSolver<'a> {
         let (shared, board) = (root.worker.shared, &root.worker.board);
         let context =
             SolverContext { table: shared.table, network: shared.network, budget: shared.budget };
-        let solver = |attack| Solver::new(board, Goal { attack, within }, context);
+        let solver =
+            |attack| Solver::new(board, Goal { attack, within }, context).on_thread(self.thread);
         let attacks = [Attack::Quiet, Attack::ThreesAndFours, Attack::Fours];
         Some(self.solvers.get_or_insert_with(|| attacks.map(solver).into()))
     }

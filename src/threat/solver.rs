@@ -29,14 +29,11 @@ const PATIENCE: f32 = 1.4;
 const HISTORY_BONUS: u8 = 16;
 const MAX_HISTORY: u8 = 128;
 
-/// Searches for a forced win by the side to move, and ends the budget once that is settled. The
-/// threads help each other through the table, and differ in how long they stay with a line.
+/// Searches for a forced win by the side to move, and ends the budget once that is settled.
 pub fn solve(board: &Board, goal: Goal, context: SolverContext, pool: &ThreadPool) -> Verdict {
     let settled = OnceLock::new();
     let work = |thread: usize| {
-        let mut solver = Solver::new(board, goal, context);
-        solver.patience *= 1.0 + thread as f32;
-        let verdict = solver.run(u64::MAX);
+        let verdict = Solver::new(board, goal, context).on_thread(thread).run(u64::MAX);
         if verdict != Verdict::Unknown {
             settled.get_or_init(|| verdict);
             context.budget.end();
@@ -85,6 +82,12 @@ impl<'a> Solver<'a> {
             patience: PATIENCE,
             history: [0; _],
         }
+    }
+
+    /// The solver for the thread with this number, which counts from 0. Threads help each other
+    /// through the table, and differ in how long they stay with a line.
+    pub fn on_thread(self, thread: usize) -> Self {
+        Self { patience: PATIENCE * (1.0 + thread as f32), ..self }
     }
 
     /// Searches the board's position, with the attacker to move, for about `nodes` more.
