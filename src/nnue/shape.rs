@@ -19,8 +19,8 @@ pub const REFINEMENT: usize = 32;
 pub const TOWER: usize = 32;
 /// The tower's blocks. Each lets a point hear of the points one link further away.
 pub const TOWER_BLOCKS: usize = 3;
-/// The most points that the tower reads: the likeliest by the fast policy. A search tries no
-/// other in a free position, unless all of these lose.
+/// The most points that the tower reads: the likeliest by the fast policy. Near its leaves a
+/// search tries no other in a free position, unless all of these lose.
 pub const TOWER_POINTS: usize = 26;
 
 /// The steps in one unit of a line's or a point's numbers.

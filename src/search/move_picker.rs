@@ -17,7 +17,8 @@ use crate::threat::three_defences;
 enum Stage {
     TtMove,
     Generate,
-    /// The real defences and the fours under a three; otherwise the tower's points.
+    /// The real defences and the fours under a three; otherwise the tower's points, and at a wide
+    /// node the others near the stones.
     Policy,
     /// Every other point. Only a search that has found nothing but losses asks for these, and it
     /// must: a loss is not proven until they have all been tried.
@@ -31,6 +32,9 @@ pub struct MovePicker {
     stage: Stage,
     /// Whether the side to move faces a three.
     threatened: bool,
+    /// Whether the node is deep enough to try points that the tower has not read. Without them a
+    /// quiet win that the fast policy overlooks would stay hidden at any depth.
+    is_wide: bool,
     tt_move: Option<Point>,
     moves: ScoredMoves,
     /// The last of `moves` to be yielded.
@@ -65,6 +69,7 @@ impl MovePicker {
         Self {
             stage: Stage::TtMove,
             threatened,
+            is_wide: node.depth >= params.wide_depth,
             tt_move: entry.and_then(|entry| entry.best),
             moves: ScoredMoves::new(),
             last: ScoredMove::TOP,
@@ -173,6 +178,12 @@ impl MovePicker {
             self.moves.extend(judgement.moves());
         }
         self.surprisal = surprisal(&self.moves);
+        if self.is_wide && !self.threatened {
+            let read: PointSet = self.moves.iter().map(|scored| scored.point()).collect();
+            let mut near = ScoredMoves::new();
+            worker.evaluator.policy(board, board.points_near_stones(), &mut near);
+            self.moves.extend(near.into_iter().filter(|scored| !read.contains(scored.point())));
+        }
         let history = worker.history.bonus(board, worker.shared.params);
         self.moves.iter_mut().for_each(|scored| *scored = scored.raised(history(scored.point())));
     }

@@ -115,6 +115,8 @@ params! {
     /// What it takes off after a block.
     forecast_block_discount = 20, -100..=200, 30;
 
+    /// The depth from which a free position also tries points that the tower has not read.
+    wide_depth = 112, 32..=320, 24;
     /// Late move pruning: the moves searched at a node of no depth, in sixteenths.
     lmp_base = 66, 16..=200, 14;
     /// Their growth with each ply of depth, in sixteenths.

@@ -123,6 +123,25 @@ fn announced_wins_survive_every_defence() {
 }
 
 #[test]
+fn a_deep_search_sees_quiet_refutations_that_the_tower_does_not_read() {
+    // From lost games: each last move looks good until j12, l8 or i14 is tried against it.
+    let blunders = [
+        (Rule::Freestyle, "h8i7k9i9f8i8i6g10i10g11h9h10f12h11g8j11i11g12g13h7j7"),
+        (Rule::Standard, "l12k12j12i9i12h10j11k10k11l10j13j10i10g11f12"),
+        (Rule::Standard, "c14h14c8e12g12g9f10h11c10h12h13f11c9c7d10g10h9g8g11i12f9"),
+    ];
+    for (rule, moves) in blunders {
+        let mut points = parse_points(moves, Size::FIFTEEN).unwrap();
+        let blunder = points.pop().unwrap();
+        let board = Board::from_moves(rule, Size::FIFTEEN, &points);
+        let others = board.empty_points().into_iter().filter(|&point| point != blunder);
+        let limits = Limits::none().nodes(300_000).multi_pv(1).excluding(others);
+        let score = engine(1).search_board(&board, &limits, |_| {}).unwrap().score();
+        assert!(score.value() < 0, "{moves}: {score}");
+    }
+}
+
+#[test]
 fn a_forced_move_takes_little_thought() {
     let board = position(Rule::Freestyle, "h8g8i8a1j8c1k8");
     let report = search(&mut engine(1), &board, 10_000_000);

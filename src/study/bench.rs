@@ -81,7 +81,7 @@ mod tests {
 
     /// A refactor or a speed-up leaves it as it is. A change to the search or to the weights
     /// brings a new one, with its match result in the commit message.
-    const SIGNATURE: &str = "2ee20c5b9517ed5e";
+    const SIGNATURE: &str = "6e48b468fa10e95f";
 
     #[test]
     fn the_signature_is_the_pinned_one() {
