@@ -22,11 +22,11 @@ pub fn deepen_iteratively(
     announced: Option<usize>,
     observe: &mut dyn FnMut(Event),
 ) {
-    let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+    let last = last_iteration(limits);
     // Under a game clock a long proof is worth less than the time that it takes. Under a node or
     // depth limit the search stays the one that plays games, since it is used to tune that.
     let has_spare_time = time.soft.is_none() && limits.nodes.is_none() && limits.depth.is_none();
-    let mut root_solver = RootSolver::new(0, has_spare_time, announced);
+    let mut root_solver = RootSolver::new(has_spare_time, announced);
     let (mut stable_for, mut proven_for) = (0, 0);
     let mut scores = [root.best().score(); 2];
     for depth in 1..=last {
@@ -37,7 +37,7 @@ pub fn deepen_iteratively(
             root.prove(point, Score::win_in(plies));
         }
         if !is_whole {
-            return;
+            break;
         }
         root_solver.resume(root);
 
@@ -53,26 +53,31 @@ pub fn deepen_iteratively(
             || proven_for > ITERATIONS_AFTER_PROOF
             || !time.permits_more(root.worker.shared.budget.elapsed(), difficulty);
         if depth == last || (is_enough && announced.is_none_or(|n| score >= Score::win_in(n))) {
-            return;
+            break;
         }
         observe(Event::Iteration(&root.report(limits.is_analysis)));
     }
+    root.adopt_deepest();
 }
 
-/// Deepens until the budget ends, as the helper with this number, which counts from 1.
+/// Deepens as a helper, until the budget or the limit of depth ends.
 ///
 /// Helpers search the same tree, each where the others are not, and help through the table and the
 /// cache. Half of them begin one iteration ahead. The first also runs the threat search.
-pub fn help(root: &mut Root, helper: usize) {
-    let mut root_solver = RootSolver::new(helper, true, None);
-    for depth in 1 + helper as u32 % 2..=MAX_DEPTH {
+pub fn help(root: &mut Root, limits: &Limits) {
+    let mut root_solver = RootSolver::new(true, None);
+    for depth in 1 + root.thread as u32 % 2..=last_iteration(limits) {
         if !root.deepen(depth, &mut |_| {}) {
             return;
         }
-        if helper == 1 {
+        if root.thread == 1 {
             root_solver.resume(root);
         }
     }
+}
+
+fn last_iteration(limits: &Limits) -> u32 {
+    limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
 }
 
 #[cfg(all(test, feature = "tools"))]
@@ -81,34 +86,71 @@ mod tests {
     use crate::game::Rule;
     use crate::game::testing::position;
     use crate::resources::{Budget, TranspositionTable};
-    use crate::search::root::root_moves;
+    use crate::search::deepest::RootResult;
+    use crate::search::report::Report;
+    use crate::search::root_move::root_moves;
     use crate::search::tests::with_shared;
     use crate::search::worker::{Shared, Worker};
     use crate::threat::sensible_moves;
 
-    /// The main thread's score when it has no nodes to spend, after `helper` has had its own.
-    fn score_after(helper: usize, moves: &str) -> Score {
+    /// What the main thread reports when it has no nodes to spend, after `helper` has had its own.
+    fn report_after(helper: usize, moves: &str, limits: &Limits) -> Report {
         let board = position(Rule::Renju, moves);
-        let (table, limits) = (TranspositionTable::new(1 << 22), Limits::none().depth(1));
-        let budgets = [50_000, 0].map(Budget::of_nodes);
+        let table = TranspositionTable::new(1 << 22);
+        let (ample, none) = (Budget::of_nodes(50_000), Budget::of_nodes(0));
         with_shared(|shared| {
-            let [mut helpers_root, mut root] = budgets.each_ref().map(|budget| {
-                let mut worker = Worker::new(Shared { table: &table, budget, ..shared }, &board);
-                let moves = root_moves(&mut worker, sensible_moves(&board), None);
-                Root::new(worker, moves, &limits)
-            });
-            help(&mut helpers_root, helper);
+            let [mut helpers_root, mut root] =
+                [(helper, &ample), (0, &none)].map(|(thread, budget)| {
+                    let mut worker =
+                        Worker::new(Shared { table: &table, budget, ..shared }, &board);
+                    let moves = root_moves(&mut worker, sensible_moves(&board), None);
+                    Root::new(worker, moves, limits, thread)
+                });
+            help(&mut helpers_root, limits);
             let time = limits.clock.time_limits(board.moves_left());
-            deepen_iteratively(&mut root, &limits, time, None, &mut |_| {});
-            root.best().score()
+            deepen_iteratively(&mut root, limits, time, None, &mut |_| {});
+            root.report(false)
         })
     }
 
     #[test]
     fn the_first_helpers_forced_win_reaches_a_main_thread_that_is_out_of_time() {
-        let wins_by_threes = ["g8h9h8i9g7i7h7", "j9j11g8i9h8k8j8h6", "i10g10j10k10h8h9i8g8j8"];
-        let passed_on =
-            |helper| wins_by_threes.iter().any(|moves| score_after(helper, moves).is_win());
-        assert_eq!([1, 2].map(passed_on), [true, false]);
+        let wins_by_threes = [
+            "k12j10i11g9f9h9i9k9j9i8h8j8l8h7j7i7h6",
+            "g8g9h8h9e7f8h7f6i7i6h5j5i5e4g4h4j4g3e3j3g2e2j2",
+        ];
+        let is_won =
+            |helper, moves: &str| report_after(helper, moves, &Limits::none()).score().is_win();
+        // The third helper differs from the first only in having no threat search.
+        let only_by_threats = |moves: &&str| is_won(1, moves) && !is_won(3, moves);
+        assert!(wins_by_threes.iter().any(only_by_threats));
+    }
+
+    #[test]
+    fn a_helpers_deeper_result_is_reported_within_the_limit_of_depth() {
+        let report = report_after(2, "h8i9j7", &Limits::none().depth(6));
+        assert_eq!(report.depth, 6);
+        assert!(report.line().len() > 2);
+    }
+
+    #[test]
+    fn a_result_that_comes_during_the_last_iteration_is_played() {
+        let (board, limits) = (position(Rule::Renju, "h8i9j7"), Limits::none().depth(1));
+        with_shared(|shared| {
+            let mut worker = Worker::new(shared, &board);
+            let moves = root_moves(&mut worker, sensible_moves(&board), None);
+            let line = vec![moves.last().unwrap().point];
+            let news = RootResult { thread: 1, depth: 9, score: Score::estimate(5000), line };
+            let mut root = Root::new(worker, moves, &limits, 0);
+            let time = limits.clock.time_limits(board.moves_left());
+            let mut offer = |_: Event| shared.deepest.offer(news.clone());
+            deepen_iteratively(&mut root, &limits, time, None, &mut offer);
+            assert_eq!(root.report(false).line(), news.line);
+        });
+    }
+
+    #[test]
+    fn several_lines_stay_the_main_threads_own() {
+        assert_eq!(report_after(2, "h8i9j7", &Limits::none().depth(6).multi_pv(2)).depth, 1);
     }
 }

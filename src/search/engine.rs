@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use super::busy::Busy;
 use super::deepening::{deepen_iteratively, help};
+use super::deepest::Deepest;
 use super::eval_cache::EvalCache;
 use super::limits::{Limits, Resources};
 use super::mate::Announcement;
 use super::params::Params;
 use super::report::{Event, Report};
-use super::root::{Root, root_moves};
+use super::root::Root;
+use super::root_move::root_moves;
 use super::sizing::table_bytes;
 use super::worker::{Shared, Worker};
 use crate::game::{Board, Game, GameOver, Outcome, PointSet, Score};
@@ -197,6 +199,7 @@ impl Engine {
             table: &self.table,
             eval_cache: &self.eval_cache,
             busy: &Busy::new(),
+            deepest: &Deepest::default(),
             budget: &budget,
             network: &self.network,
             params: &self.params,
@@ -209,7 +212,7 @@ impl Engine {
         let moves = root_moves(&mut worker, points, limits.variety);
         moves.first()?;
 
-        let mut root = Root::new(worker, moves.clone(), limits);
+        let mut root = Root::new(worker, moves.clone(), limits, 0);
         let report = if let Some(score) = known {
             root.settle(score);
             root.report(true)
@@ -223,8 +226,8 @@ impl Engine {
                 root.report(limits.is_analysis)
             };
             self.pool.run(main, |helper| {
-                let mut root = Root::new(Worker::new(shared, board), moves.clone(), limits);
-                help(&mut root, helper);
+                let worker = Worker::new(shared, board);
+                help(&mut Root::new(worker, moves.clone(), limits, helper), limits);
             })
         };
         drop(root);

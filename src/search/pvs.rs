@@ -333,11 +333,16 @@ impl Worker<'_> {
         score
     }
 
-    /// Stage 8: the result goes to the table, unless a much deeper one is there.
+    /// Stage 8: the result goes to the table, unless a much deeper one is there, or a deeper one
+    /// has just come.
     #[inline]
     fn store(&self, node: &Node, new: Entry, old: Option<Entry>) {
         let outranked = old.is_some_and(|old| old.depth > new.depth + 3 * PLY);
-        if outranked && new.bound != Bound::Exact && !new.score.is_proven() {
+        // Another thread may have stored its own result since `old` was read.
+        let overtaken = self.shared.table.probe::<Entry>(self.board.key()).is_some_and(|now| {
+            now.depth > new.depth && old.is_none_or(|old| old.depth != now.depth)
+        });
+        if (overtaken || outranked && new.bound != Bound::Exact) && !new.score.is_proven() {
             return;
         }
         let best = new.best.or(old.and_then(|old| old.best));

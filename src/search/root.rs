@@ -1,110 +1,26 @@
-//! The root: its moves, multi-PV and aspiration windows.
+//! The search of the root: multi-PV and aspiration windows.
 
 use std::cmp::Reverse;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IteratorRandom;
-use rand::{RngExt, SeedableRng};
-
+use super::deepest::RootResult;
 use super::limits::Limits;
 use super::node::{Candidate, Node, NodeEval};
 use super::params::PLY;
 use super::pruning::USUAL_SURPRISAL;
 use super::report::{Event, Report, Variation};
+use super::root_move::RootMove;
 use super::worker::Worker;
 use crate::game::{Point, PointSet, Score, Threats};
-use crate::nnue::ScoredMoves;
 use crate::threat::Situation;
 
 /// The last iteration, in plies.
 pub const MAX_DEPTH: u32 = 99;
-/// The largest bonus that variety gives a move: a few percent of expected score.
-const VARIETY: i32 = 40;
-
-#[derive(Clone)]
-pub struct RootMove {
-    pub point: Point,
-    /// The points that are the same move, by a symmetry of the position.
-    mirrors: Vec<Point>,
-    logit: i32,
-    /// Added to the move's estimates, to vary the choice among nearly equal moves.
-    bonus: i32,
-    /// The proof that the move loses, if it does.
-    loss: Option<Score>,
-    /// The nodes searched below it, over all iterations.
-    nodes: u64,
-    /// Its score and line when it was last among the best, and the iteration that gave them. A win
-    /// only ever gives way to a shorter one.
-    score: Score,
-    line: Vec<Point>,
-    depth: u32,
-    /// Whether the line runs to a five.
-    is_whole: bool,
-}
-
-impl RootMove {
-    pub fn score(&self) -> Score {
-        self.loss.map_or(self.score, |loss| loss.min(self.score))
-    }
-
-    fn set_result(&mut self, score: Score, line: &[Point], depth: u32) {
-        (self.score, self.line, self.depth, self.is_whole) = (score, line.into(), depth, false);
-    }
-
-    /// Makes `point`, if it is a mirror image, the one that is searched and played.
-    fn turn_to(&mut self, point: Point) {
-        if let Some(mirror) = self.mirrors.iter_mut().find(|mirror| **mirror == point) {
-            std::mem::swap(mirror, &mut self.point);
-            self.mirrors.sort_unstable();
-            self.set_result(self.score, &[point], self.depth);
-        }
-    }
-
-    fn points(&self) -> impl Iterator<Item = Point> {
-        std::iter::once(self.point).chain(self.mirrors.iter().copied())
-    }
-}
-
-/// Describes `points`, likeliest first. Mirror images count as one move.
-pub fn root_moves(worker: &mut Worker, points: PointSet, variety: Option<u64>) -> Vec<RootMove> {
-    let (board, mut scored) = (&worker.board, ScoredMoves::new());
-    worker.evaluator.policy(board, points, &mut scored);
-    scored.sort_unstable_by_key(|&scored| Reverse(scored));
-    let symmetries: Vec<_> = board.symmetries().collect();
-    let mut random = variety.map(Xoshiro256PlusPlus::seed_from_u64);
-    let (mut moves, mut left) = (Vec::new(), points);
-    for scored in scored {
-        let point = scored.point();
-        if !left.contains(point) {
-            continue;
-        }
-        let images = symmetries.iter().map(|symmetry| symmetry.apply(point, board.size()));
-        let images = images.collect::<PointSet>() & left;
-        left = left - images;
-        let mut new = RootMove {
-            point,
-            mirrors: images.into_iter().filter(|&image| image != point).collect(),
-            logit: scored.logit(),
-            bonus: 0,
-            loss: None,
-            nodes: 0,
-            score: worker.evals[0],
-            line: vec![point],
-            depth: 0,
-            is_whole: false,
-        };
-        if let Some(random) = &mut random {
-            new.bonus = random.random_range(0..=VARIETY);
-            new.turn_to(images.into_iter().choose(random).unwrap_or(point));
-        }
-        moves.push(new);
-    }
-    moves
-}
 
 /// One thread's view of the root.
 pub struct Root<'a> {
     pub worker: Worker<'a>,
+    /// 0 for the main thread, and from 1 for the helpers.
+    pub thread: usize,
     /// The best so far come first.
     moves: Vec<RootMove>,
     /// How many of them get an exact score.
@@ -116,10 +32,15 @@ pub struct Root<'a> {
 
 impl<'a> Root<'a> {
     /// `moves` must not be empty.
-    pub fn new(mut worker: Worker<'a>, moves: Vec<RootMove>, limits: &Limits) -> Self {
+    pub fn new(
+        mut worker: Worker<'a>,
+        moves: Vec<RootMove>,
+        limits: &Limits,
+        thread: usize,
+    ) -> Self {
         let multi_pv = limits.multi_pv.clamp(1, moves.len());
         let draw_share = worker.evaluator.draw_share(&worker.board);
-        Self { worker, multi_pv, margin: limits.multi_pv_margin, moves, draw_share }
+        Self { worker, thread, multi_pv, margin: limits.multi_pv_margin, moves, draw_share }
     }
 
     pub fn best(&self) -> &RootMove {
@@ -148,6 +69,23 @@ impl<'a> Root<'a> {
         self.moves[0].turn_to(point);
         self.moves[0].set_result(win, &[point], depth);
         true
+    }
+
+    /// Takes another thread's best move, if that thread is ahead. A proof of its own stands.
+    pub fn adopt_deepest(&mut self) {
+        let Some(news) = self.worker.shared.deepest.news_for(self.thread) else { return };
+        let is_open = |known: &RootMove| known.point == news.line[0] && known.loss.is_none();
+        if news.score.is_win() {
+            self.prove(news.line[0], news.score);
+        } else if !self.best().score().is_proven()
+            && (news.depth, news.score) > (self.best().depth, self.best().score)
+            && let Some(index) = self.moves.iter().position(is_open)
+        {
+            self.moves[..=index].rotate_right(1);
+            self.moves[0].set_result(news.score, &news.line, news.depth);
+            // It counts as searched, since its score has the bonus in it.
+            self.moves[0].nodes += 1;
+        }
     }
 
     /// Whether every move but the best is proven to lose.
@@ -194,6 +132,7 @@ impl<'a> Root<'a> {
 
     /// Searches each line to `depth` plies. Returns false if the budget ran out first.
     pub fn deepen(&mut self, depth: u32, observe: &mut dyn FnMut(Event)) -> bool {
+        self.adopt_deepest();
         let is_whole = match self.margin {
             None => (0..self.multi_pv).all(|rank| self.find_next_best(rank, depth, observe)),
             Some(margin) => {
@@ -267,6 +206,7 @@ impl<'a> Root<'a> {
         let node_eval =
             NodeEval { eval: self.worker.evals[0], uncertainty: 0, improving: true, threatened };
         let least_logit = params.least_logit(&node) - params.policy_margin_root;
+        let (deepest, iteration) = (self.worker.shared.deepest, (node.depth / PLY) as u32);
         let mut best_score = -Score::INFINITE;
         self.worker.cutoffs[..=2].fill(0);
 
@@ -305,6 +245,9 @@ impl<'a> Root<'a> {
             tried.nodes += self.worker.meter.nodes() - before;
             if score.is_loss() && score < node.beta {
                 tried.loss = Some(loss.map_or(score, |loss| loss.min(score)));
+                deepest.refute(point);
+            } else if score <= node.alpha {
+                deepest.fail_low(point, iteration, score);
             }
             let loses = tried.loss.is_some();
             tried.points().for_each(|point| observe(Event::Tried { point, loses }));
@@ -313,7 +256,12 @@ impl<'a> Root<'a> {
             if score > node.alpha {
                 self.worker.update_pv(0, point);
                 let score = if tried.score.is_win() { score.max(tried.score) } else { score };
-                tried.set_result(score, &self.worker.pv[0], (node.depth / PLY) as u32);
+                tried.set_result(score, &self.worker.pv[0], iteration);
+                // One move says nothing of the order of several lines.
+                if self.multi_pv == 1 {
+                    let (thread, line) = (self.thread, tried.line.clone());
+                    deepest.offer(RootResult { thread, depth: iteration, score, line });
+                }
                 moves[..=index].rotate_right(1);
                 if score >= node.beta {
                     break;
@@ -358,6 +306,7 @@ mod tests {
     use super::*;
     use crate::game::Rule;
     use crate::game::testing::position;
+    use crate::search::root_move::root_moves;
     use crate::search::tests::with_shared;
     use crate::threat::sensible_moves;
 
@@ -367,7 +316,7 @@ mod tests {
             let mut worker = Worker::new(shared, &position(Rule::Freestyle, "h8a1i8c3j8"));
             let points = sensible_moves(&worker.board);
             let moves = root_moves(&mut worker, points, variety);
-            check(&mut Root::new(worker, moves, &Limits::none()));
+            check(&mut Root::new(worker, moves, &Limits::none(), 0));
         });
     }
 
@@ -395,6 +344,33 @@ mod tests {
                 (report.best(), report.score(), report.depth),
                 (second, Score::estimate(-200), 5)
             );
+        });
+    }
+
+    #[test]
+    fn another_threads_move_is_adopted_unless_it_is_known_to_lose() {
+        for is_lost in [false, true] {
+            with_root(None, |root| {
+                let [first, second] = [0, 1].map(|rank| root.moves[rank].point);
+                root.moves[1].loss = is_lost.then_some(Score::loss_in(8));
+                let news =
+                    RootResult { thread: 1, depth: 9, score: Score::DRAW, line: vec![second] };
+                root.worker.shared.deepest.offer(news);
+                root.adopt_deepest();
+                assert_eq!(root.best().point, if is_lost { first } else { second });
+            });
+        }
+    }
+
+    #[test]
+    fn the_search_withdraws_another_threads_move_that_it_finds_worse() {
+        with_root(None, |root| {
+            let (deepest, hope) = (root.worker.shared.deepest, Score::estimate(5000));
+            let line = vec![root.moves[1].point];
+            deepest.offer(RootResult { thread: 1, depth: 1, score: hope, line });
+            (1..=4).for_each(|depth| assert!(root.deepen(depth, &mut |_| {})));
+            let kept = deepest.news_for(1).unwrap();
+            assert_eq!((kept.line[0], kept.depth), (root.best().point, 4));
         });
     }
 

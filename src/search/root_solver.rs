@@ -7,7 +7,6 @@ use crate::threat::{Attack, Goal, Solver, SolverContext, Verdict};
 /// The threat search, taking turns with the main search. It finds wins that are too long for that,
 /// and shorter ones than it has found.
 pub struct RootSolver<'a> {
-    thread: usize,
     /// Whether it runs before a win is known: on a helper, or where unused time would be lost.
     has_spare_time: bool,
     announced: Option<usize>,
@@ -18,8 +17,8 @@ pub struct RootSolver<'a> {
 }
 
 impl<'a> RootSolver<'a> {
-    pub fn new(thread: usize, has_spare_time: bool, announced: Option<usize>) -> Self {
-        Self { thread, has_spare_time, announced, within: None, solvers: None }
+    pub fn new(has_spare_time: bool, announced: Option<usize>) -> Self {
+        Self { has_spare_time, announced, within: None, solvers: None }
     }
 
     /// Lets the threat search catch up with the main search.
@@ -28,8 +27,15 @@ impl<'a> RootSolver<'a> {
         const HEAD_START: u64 = 2000;
         /// The score from which a forced win is likely enough to be given most of the time.
         const PROMISING: i32 = 200;
-        let nodes = root.worker.meter.nodes();
-        let is_promising = root.best().score().value() >= PROMISING;
+        /// The score from which a helper gains more by it than by the main search.
+        const WORTH_A_HELPER: i32 = 300;
+        let score = root.best().score().value();
+        let nodes = match root.thread {
+            0 => root.worker.meter.nodes(),
+            _ if score >= WORTH_A_HELPER => root.worker.meter.nodes() / 2,
+            _ => return,
+        };
+        let is_promising = score >= PROMISING;
         while let Some(solvers) = self.open_solvers(root)
             && let Some(solver) = solvers.last_mut()
         {
@@ -64,7 +70,7 @@ impl<'a> RootSolver<'a> {
         let context =
             SolverContext { table: shared.table, network: shared.network, budget: shared.budget };
         let solver =
-            |attack| Solver::new(board, Goal { attack, within }, context).on_thread(self.thread);
+            |attack| Solver::new(board, Goal { attack, within }, context).on_thread(root.thread);
         let attacks = [Attack::Quiet, Attack::ThreesAndFours, Attack::Fours];
         Some(self.solvers.get_or_insert_with(|| attacks.map(solver).into()))
     }

@@ -2,6 +2,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::busy::Busy;
+use super::deepest::Deepest;
 use super::eval_cache::EvalCache;
 use super::move_picker::MovePicker;
 use super::node::{Node, NodeEval};
@@ -31,6 +32,7 @@ pub(super) fn with_shared<T>(check: impl FnOnce(Shared) -> T) -> T {
         table: &TranspositionTable::new(0),
         eval_cache: &EvalCache::new(1 << 16),
         busy: &Busy::new(),
+        deepest: &Deepest::default(),
         budget: &Budget::of_nodes(u64::MAX),
         network: &Network::built_in(),
         params: &Params::default(),

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::busy::Busy;
 use super::correction::{Contexts, CorrectionHistory};
+use super::deepest::Deepest;
 use super::eval_cache::{EvalCache, Judgement};
 use super::forecast::Forecaster;
 use super::history::History;
@@ -27,6 +28,7 @@ pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub eval_cache: &'a EvalCache,
     pub busy: &'a Busy,
+    pub deepest: &'a Deepest,
     pub budget: &'a Budget,
     pub network: &'a Network,
     pub params: &'a Params,
