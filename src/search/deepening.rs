@@ -121,9 +121,10 @@ mod tests {
         ];
         let is_won =
             |helper, moves: &str| report_after(helper, moves, &Limits::none()).score().is_win();
-        // The third helper differs from the first only in having no threat search.
-        let only_by_threats = |moves: &&str| is_won(1, moves) && !is_won(3, moves);
-        assert!(wins_by_threes.iter().any(only_by_threats));
+        for moves in wins_by_threes {
+            // The third helper differs from the first only in having no threat search.
+            assert!(is_won(1, moves) && !is_won(3, moves), "{moves}");
+        }
     }
 
     #[test]

@@ -364,3 +364,32 @@ impl Worker<'_> {
         self.correction.learn(contexts, error, found.depth, weight, params);
     }
 }
+
+#[cfg(all(test, feature = "tools"))]
+mod tests {
+    use super::*;
+    use crate::game::Rule;
+    use crate::game::testing::position;
+    use crate::resources::TranspositionTable;
+    use crate::search::tests::with_shared;
+    use crate::search::worker::Shared;
+
+    #[test]
+    fn a_slightly_deeper_entry_stays_only_if_it_came_during_the_search_of_the_node() {
+        let (board, score) = (position(Rule::Renju, "h8i9j7"), Score::DRAW);
+        let entry = |depth| Entry { best: None, score, bound: Bound::Upper, depth, surprisal: 0 };
+        let (new, deeper) = (entry(4 * PLY), entry(5 * PLY));
+        let node =
+            Node { alpha: score, beta: score + 1, depth: new.depth, ply: 0, is_cut_node: false };
+        let depth_kept = |old| {
+            let table = TranspositionTable::new(1 << 16);
+            table.store_entry(board.key(), deeper);
+            with_shared(|shared| {
+                Worker::new(Shared { table: &table, ..shared }, &board).store(&node, new, old);
+            });
+            table.probe::<Entry>(board.key()).unwrap().depth
+        };
+        let read_at_first = [None, Some(entry(PLY)), Some(deeper)];
+        assert_eq!(read_at_first.map(depth_kept), [deeper.depth, deeper.depth, new.depth]);
+    }
+}

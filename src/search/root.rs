@@ -363,13 +363,23 @@ mod tests {
     }
 
     #[test]
-    fn the_search_withdraws_another_threads_move_that_it_finds_worse() {
+    fn a_move_that_fails_low_lowers_another_threads_score_for_it() {
         with_root(None, |root| {
             let (deepest, hope) = (root.worker.shared.deepest, Score::estimate(5000));
-            let line = vec![root.moves[1].point];
-            deepest.offer(RootResult { thread: 1, depth: 1, score: hope, line });
+            let line = vec![root.best().point];
+            deepest.offer(RootResult { thread: 1, depth: 2, score: hope, line });
+            let node =
+                Node { alpha: hope - 1, beta: hope, depth: 2 * PLY, ply: 0, is_cut_node: false };
+            root.search_moves(node, 0, &mut |_| {});
+            assert!(deepest.news_for(0).unwrap().score < hope);
+        });
+    }
+
+    #[test]
+    fn the_search_offers_its_best_move_to_other_threads() {
+        with_root(None, |root| {
             (1..=4).for_each(|depth| assert!(root.deepen(depth, &mut |_| {})));
-            let kept = deepest.news_for(1).unwrap();
+            let kept = root.worker.shared.deepest.news_for(1).unwrap();
             assert_eq!((kept.line[0], kept.depth), (root.best().point, 4));
         });
     }

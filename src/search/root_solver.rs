@@ -27,7 +27,7 @@ impl<'a> RootSolver<'a> {
         const HEAD_START: u64 = 2000;
         /// The score from which a forced win is likely enough to be given most of the time.
         const PROMISING: i32 = 200;
-        /// The score from which a helper gains more by it than by the main search.
+        /// The score from which a helper runs it. In quieter positions that costs strength.
         const WORTH_A_HELPER: i32 = 300;
         let score = root.best().score().value();
         let nodes = match root.thread {
