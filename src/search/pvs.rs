@@ -371,7 +371,7 @@ mod tests {
     use crate::game::Rule;
     use crate::game::testing::position;
     use crate::resources::TranspositionTable;
-    use crate::search::tests::with_shared;
+    use crate::search::tests::{full_window, with_shared};
     use crate::search::worker::Shared;
 
     #[test]
@@ -379,8 +379,7 @@ mod tests {
         let (board, score) = (position(Rule::Renju, "h8i9j7"), Score::DRAW);
         let entry = |depth| Entry { best: None, score, bound: Bound::Upper, depth, surprisal: 0 };
         let (new, deeper) = (entry(4 * PLY), entry(5 * PLY));
-        let node =
-            Node { alpha: score, beta: score + 1, depth: new.depth, ply: 0, is_cut_node: false };
+        let node = full_window(new.depth);
         let depth_kept = |old| {
             let table = TranspositionTable::new(1 << 16);
             table.store_entry(board.key(), deeper);

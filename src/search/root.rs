@@ -376,10 +376,13 @@ mod tests {
     }
 
     #[test]
-    fn the_search_offers_its_best_move_to_other_threads() {
+    fn the_search_offers_its_best_move_in_place_of_a_shallower_one() {
         with_root(None, |root| {
+            let (deepest, hope) = (root.worker.shared.deepest, Score::estimate(5000));
+            let line = vec![root.moves[1].point];
+            deepest.offer(RootResult { thread: 1, depth: 1, score: hope, line });
             (1..=4).for_each(|depth| assert!(root.deepen(depth, &mut |_| {})));
-            let kept = root.worker.shared.deepest.news_for(1).unwrap();
+            let kept = deepest.news_for(1).unwrap();
             assert_eq!((kept.line[0], kept.depth), (root.best().point, 4));
         });
     }

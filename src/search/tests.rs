@@ -42,7 +42,7 @@ pub(super) fn with_shared<T>(check: impl FnOnce(Shared) -> T) -> T {
     })
 }
 
-fn full_window(depth: i32) -> Node {
+pub(super) fn full_window(depth: i32) -> Node {
     Node { alpha: -Score::INFINITE, beta: Score::INFINITE, depth, ply: 0, is_cut_node: false }
 }
 
